@@ -1,0 +1,39 @@
+# Needs Go, a JDK (17 or later), Maven and, for -race, a C compiler. scripts/get installs the rest.
+
+MODULES := . compat-tests
+GOLANGCI_LINT := golangci-lint-v2.15.0
+FUZZTIME ?= 10s
+BENCHFLAGS ?=
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+# $(call in_modules,COMMAND) runs a command in every module, and fails at the end if it failed in any.
+in_modules = @status=0; for m in $(MODULES); do echo "$$m: $(1)"; (cd $$m && $(1)) || status=1; done; exit $$status
+
+.PHONY: help demo test lint fuzz bench jdk
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+
+demo: jdk ## Walk one session through a Spring Boot app and the gin example
+	@go run -C compat-tests ./cmd/demo
+
+test: jdk ## Run every test, with real Redis servers and JVMs
+	@scripts/get redis-server wrk
+	$(call in_modules,go test -race -count=1 -timeout=20m ./...)
+
+lint: ## Run the compiler, go vet and golangci-lint
+	@scripts/get $(GOLANGCI_LINT)
+	$(call in_modules,go build ./... && go vet ./... && $(GOLANGCI_LINT) run ./...)
+
+fuzz: ## Run each fuzz target for FUZZTIME (10s)
+	@scripts/fuzz $(FUZZTIME) $(MODULES)
+
+bench: jdk ## Measure gin beside Spring Boot; BENCHFLAGS=-h lists the choices
+	@scripts/get redis-server wrk
+	@go run -C compat-tests ./cmd/bench $(BENCHFLAGS)
+
+jdk:
+	@for program in java javac mvn; do \
+		command -v $$program >/dev/null || { echo "$$program is not on PATH: install a JDK (17 or later) and Maven" >&2; exit 1; }; \
+	done
