@@ -38,7 +38,7 @@ func lock(dir string) (unlock func(), err error) {
 		return nil, fmt.Errorf("harness: %w", err)
 	}
 	unlock = func() { _ = file.Close() }
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil { //nolint:gosec // A descriptor fits an int.
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX); err != nil {
 		unlock()
 		return nil, fmt.Errorf("harness: locking %s: %w", dir, err)
 	}

@@ -145,7 +145,7 @@ func (f fixture) listClasses(classList string) error {
 	}
 	defer app.Stop()
 	for _, path := range []string{"/rotate", "/login?username=user&password=secret"} {
-		response, err := http.Post(app.URL()+path, "", nil) //nolint:noctx // A child of ours, on loopback.
+		response, err := http.Post(app.URL()+path, "", nil)
 		if err != nil {
 			return fmt.Errorf("harness: %w", err)
 		}

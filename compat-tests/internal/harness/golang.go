@@ -4,11 +4,21 @@ import (
 	"net"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // BuildGo builds a main package, given by its directory from the top of the
 // checkout, such as "compat-tests/cmd/twin", and returns the program's path.
+// A process builds each package once.
 func BuildGo(dir string) (string, error) {
+	entry, _ := goBuilds.LoadOrStore(dir, sync.OnceValues(func() (string, error) { return buildGo(dir) }))
+	build, _ := entry.(func() (string, error))
+	return build()
+}
+
+var goBuilds sync.Map // a directory to its build, which runs once
+
+func buildGo(dir string) (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err

@@ -75,9 +75,14 @@ func RunJava(j Java, input string) (string, error) {
 }
 
 func startApp(redisAddr string, args []string) (*Server, error) {
-	return StartServer("java", func(_, port string) []string {
+	s, err := StartServer("java", func(_, port string) []string {
 		return slices.Concat(args, []string{"--server.port=" + port, "--twin.redis=" + redisAddr})
 	})
+	if err != nil {
+		return nil, err
+	}
+	// From Boot 3 the port opens before the app subscribes to session events.
+	return s.await(func() bool { return strings.Contains(s.Log(), ": Started ") })
 }
 
 // commandLine builds what is missing and returns the arguments for java.

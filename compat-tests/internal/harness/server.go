@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -25,6 +24,7 @@ type Server struct {
 	Addr string // host:port
 	PID  int
 
+	program string
 	process *os.Process
 	logPath string
 	exited  chan struct{}
@@ -55,7 +55,7 @@ func (s *Server) Stop() {
 func FreePort() (string, error) {
 	var lastErr error
 	for range 100 {
-		port := strconv.Itoa(10000 + rand.IntN(10000)) //nolint:gosec // Not a secret.
+		port := strconv.Itoa(10000 + rand.IntN(10000))
 		listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", net.JoinHostPort(loopback, port))
 		if err == nil {
 			return port, listener.Close()
@@ -80,7 +80,7 @@ func StartServer(program string, args func(host, port string) []string) (*Server
 
 	cmd := command(program, args(loopback, port)...)
 	cmd.Stdout, cmd.Stderr = log, log
-	s := &Server{Addr: net.JoinHostPort(loopback, port), logPath: log.Name(), exited: make(chan struct{})}
+	s := &Server{Addr: net.JoinHostPort(loopback, port), program: program, logPath: log.Name(), exited: make(chan struct{})}
 	started := make(chan error)
 	go func() {
 		// The parent-death signal follows the thread that forked, so keep that thread alive.
@@ -97,32 +97,36 @@ func StartServer(program string, args func(host, port string) []string) (*Server
 		return nil, fmt.Errorf("harness: %w", err)
 	}
 	s.process, s.PID = cmd.Process, cmd.Process.Pid
-	if err := s.awaitPort(); err != nil {
-		defer s.Stop()
-		return nil, fmt.Errorf("harness: %s %w:\n%s", program, err, s.Log())
+	return s.await(s.listens)
+}
+
+func (s *Server) listens() bool {
+	conn, err := net.Dial("tcp", s.Addr)
+	return err == nil && conn.Close() == nil
+}
+
+// await returns the server once it is ready, or stops it and returns its log in an error.
+func (s *Server) await(ready func() bool) (*Server, error) {
+	timeout := time.After(startTimeout)
+	for !ready() {
+		var problem string
+		select {
+		case <-time.After(10 * time.Millisecond):
+			continue
+		case <-s.exited:
+			problem = "ended before it was ready"
+		case <-timeout:
+			problem = "was not ready within " + startTimeout.String()
+		}
+		log := s.Log()
+		s.Stop()
+		return nil, fmt.Errorf("harness: %s %s:\n%s", s.program, problem, log)
 	}
 	return s, nil
 }
 
-func (s *Server) awaitPort() error {
-	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
-	defer cancel()
-	for {
-		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.Addr); err == nil {
-			return conn.Close()
-		}
-		select {
-		case <-s.exited:
-			return errors.New("ended before it listened")
-		case <-ctx.Done():
-			return fmt.Errorf("did not listen within %v", startTimeout)
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-}
-
 func command(program string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(context.Background(), program, args...) //nolint:gosec // Running the caller's program is the job.
+	cmd := exec.CommandContext(context.Background(), program, args...)
 	dieWithParent(cmd)
 	return cmd
 }
