@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/springsession"
+)
+
+func sessionRoutes() []route {
+	return []route{
+		{http.MethodGet, "/ping", func(call) (string, error) { return "ok", nil }},
+		{http.MethodGet, "/session", withSession(sessionID)},
+		{http.MethodPut, "/attr/{name}", putAttribute},
+		{http.MethodGet, "/attr/{name}", withSession(getAttribute)},
+		{http.MethodDelete, "/attr/{name}", withSession(removeAttribute)},
+		{http.MethodGet, "/names", withSession(attributeNames)},
+		{http.MethodPut, "/timeout", putTimeout},
+		{http.MethodPost, "/rotate", withSession(rotate)},
+		{http.MethodPost, "/invalidate", withSession(invalidate)},
+	}
+}
+
+func withSession(action func(call, *springsession.Session) (string, error)) func(call) (string, error) {
+	return func(c call) (string, error) {
+		s, err := load(c, call.session)
+		if err != nil {
+			return "", err
+		}
+		return action(c, s)
+	}
+}
+
+// load opens the session, then waits for ?sleep= milliseconds so that a test can stage a race.
+func load(c call, open func(call) (*springsession.Session, error)) (*springsession.Session, error) {
+	s, err := open(c)
+	if errors.Is(err, springsession.ErrNoSession) {
+		return nil, notFound
+	}
+	if err != nil {
+		return nil, err
+	}
+	if url := c.request().URL; url.RawQuery != "" && url.Query().Has("sleep") {
+		ms, err := strconv.ParseUint(url.Query().Get("sleep"), 10, 32)
+		if err != nil {
+			return nil, badRequest
+		}
+		time.Sleep(time.Duration(ms) * time.Millisecond)
+	}
+	return s, nil
+}
+
+func sessionID(_ call, s *springsession.Session) (string, error) { return s.ID(), nil }
+
+func putAttribute(c call) (string, error) {
+	text, err := readText(c)
+	if err != nil {
+		return "", err
+	}
+	value, err := parseValue(c.request().URL.Query().Get("type"), text)
+	if err != nil {
+		return "", badRequest
+	}
+	s, err := load(c, call.start)
+	if err != nil {
+		return "", err
+	}
+	return s.ID(), s.Replace(c.name(), value)
+}
+
+func getAttribute(c call, s *springsession.Session) (string, error) {
+	value, err := springsession.Get[any](s, c.name())
+	if _, ok := errors.AsType[*javaser.TypeError](err); ok {
+		return otherClass, nil
+	}
+	if errors.Is(err, springsession.ErrNoAttribute) || err == nil && value == nil {
+		return "", notFound
+	}
+	return describeValue(value), err
+}
+
+func removeAttribute(c call, s *springsession.Session) (string, error) {
+	return s.ID(), s.Remove(c.name())
+}
+
+func attributeNames(_ call, s *springsession.Session) (string, error) {
+	return sortedLines(s.Names()), nil
+}
+
+func putTimeout(c call) (string, error) {
+	text, err := readText(c)
+	if err != nil {
+		return "", err
+	}
+	seconds, err := strconv.ParseInt(text, 10, 32)
+	if err != nil {
+		return "", badRequest
+	}
+	s, err := load(c, call.session)
+	if err != nil {
+		return "", err
+	}
+	return s.ID(), s.SetTimeout(time.Duration(seconds) * time.Second)
+}
+
+func rotate(_ call, s *springsession.Session) (string, error) {
+	err := s.ChangeID()
+	return s.ID(), err
+}
+
+func invalidate(c call, s *springsession.Session) (string, error) {
+	return "ok", s.Invalidate(c.request().Context())
+}
