@@ -1,0 +1,74 @@
+package redisrepo
+
+import (
+	"bytes"
+	"strconv"
+	"time"
+
+	"github.com/springsessiongo/spring-session-go/springsession"
+)
+
+// Lua cannot call the serializer. It compares the timeout as bytes, and decodes the
+// access time in the two common formats. Whatever else it meets it refuses; Go
+// then reads the hash, and tries again naming the exact bytes.
+const (
+	readJDKTime = `if not accessed and #h[2] == 82 and #h[1] == 82 and string.sub(h[2], 9, 22) == 'java.lang.Long' then
+local a, b, c, d, e, f, g, i = string.byte(h[2], 75, 82)
+if a + b == 0 then accessed = ((((c * 256 + d) * 256 + e) * 256 + f) * 256 + g) * 256 + i end
+end
+`
+	readDecimalTime = "if not accessed and tonumber(h[1]) then accessed = tonumber(h[2]) end\n"
+)
+
+// timeReader returns the Lua that decodes an access time as the serializer writes it, if there is any.
+func timeReader(serializer springsession.Serializer) string {
+	const sample int64 = 1700000000123
+	got, _ := serializer.Marshal(sample)
+	jdk, _ := springsession.JDK{}.Marshal(sample)
+	switch {
+	case bytes.Equal(got, jdk):
+		return readJDKTime
+	case string(got) == strconv.FormatInt(sample, 10):
+		return readDecimalTime
+	default:
+		return ""
+	}
+}
+
+// guardStored lets the step go on only if the hash is complete and has the
+// timeout of seen, on which the step's TTLs rest. That timeout is never 0, so an
+// invalidated session does not pass.
+func (s *step) guardStored(seen *snapshot) {
+	timeout := seen.rawTimeout
+	if timeout == nil {
+		timeout = s.encode(seconds(seen.Timeout))
+	}
+	s.lua(`local h = redis.call('HMGET',?,'creationTime','lastAccessedTime','maxInactiveInterval')
+if h[3] ~= ? or not h[2] or not h[1] or h[1] == '' then return -1 end
+local accessed
+`, s.hash, timeout)
+}
+
+// guardLive is guardStored for a session that also has not expired by now.
+// It sets the Lua variable accessed.
+func (s *step) guardLive(seen *snapshot, now time.Time) {
+	s.guardStored(seen)
+	if !seen.LastAccessed.IsZero() {
+		accessed, millis := seen.rawAccessed, seen.LastAccessed.UnixMilli()
+		if accessed == nil {
+			accessed = s.encode(millis)
+		}
+		s.lua("if h[2] == ? then accessed = tonumber(?) end\n", accessed, max(millis, 0))
+	}
+	s.lua(s.repo.readTime)
+	if seen.Timeout < 0 {
+		s.lua("if not accessed then return -1 end\n")
+		return
+	}
+	s.lua("if not accessed or accessed <= tonumber(?) then return -1 end\n", now.Add(-seen.Timeout).UnixMilli())
+}
+
+// guardFree lets the step go on only if there is no such hash.
+func (s *step) guardFree(hash key) {
+	s.lua("if redis.call('EXISTS',?) == 1 then return -2 end\n", hash)
+}

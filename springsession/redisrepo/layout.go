@@ -1,0 +1,52 @@
+package redisrepo
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Layout is the set of keys that one of Spring Session's repositories keeps.
+// It must be the Java side's, so it has no default.
+type Layout int
+
+const (
+	// Indexed is RedisIndexedSessionRepository, called RedisOperationsSessionRepository
+	// up to Spring Session 2.1. It is the default of Spring Boot 1.5 and 2.
+	Indexed Layout = iota + 1
+	// Plain is RedisSessionRepository, the default from Spring Boot 3.
+	Plain
+)
+
+// traits are all that the rest of the package knows of a layout.
+type traits struct {
+	name    string
+	events  bool // a shadow key, a created message, and a hash that outlives the session
+	buckets bool
+}
+
+var layouts = [...]traits{
+	Indexed: {name: "indexed", events: true, buckets: true},
+	Plain:   {name: "plain"},
+}
+
+func (l Layout) known() bool { return l > 0 && int(l) < len(layouts) }
+
+// String returns the layout's name, as [ParseLayout] takes it.
+func (l Layout) String() string {
+	if !l.known() {
+		return fmt.Sprintf("Layout(%d)", int(l))
+	}
+	return layouts[l].name
+}
+
+// ParseLayout returns the layout with that name, such as "indexed" or "plain", in any letter case.
+func ParseLayout(name string) (Layout, error) {
+	var names []string
+	for l := Layout(1); l.known(); l++ {
+		if strings.EqualFold(name, l.String()) {
+			return l, nil
+		}
+		names = append(names, l.String())
+	}
+	return 0, fmt.Errorf("redisrepo: unknown layout %q: use %s", name, strings.Join(names, ", "))
+}

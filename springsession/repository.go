@@ -1,0 +1,62 @@
+package springsession
+
+import (
+	"context"
+	"time"
+)
+
+// A Record is a session as it is stored.
+type Record struct {
+	ID           string
+	Created      time.Time
+	LastAccessed time.Time
+	// Timeout is how long the session may stay idle. It is negative for a session
+	// that never expires, and 0 for one that was invalidated.
+	Timeout time.Duration
+	// Attributes holds each value as the [Serializer] encoded it. An empty value
+	// marks an attribute that was removed.
+	Attributes map[string][]byte
+}
+
+// A Change is what one save does to a stored session.
+type Change struct {
+	// ID is the session's new ID, or empty to keep it.
+	ID string
+	// Timeout is the session's new timeout, or 0 to keep it.
+	Timeout time.Duration
+	// Attributes holds the values to write. An empty value removes the attribute.
+	Attributes map[string][]byte
+}
+
+// A Repository stores sessions. Applications hand one to [NewManager] and do not
+// call these methods themselves.
+//
+// Implementations are safe for concurrent use, return within a timeout of their
+// own, and wrap failures of the store in [ErrUnavailable]. They finish a write
+// even if its context is cancelled, and neither change nor keep their arguments.
+type Repository interface {
+	// Serializer returns the encoding of the stored values.
+	Serializer() Serializer
+
+	// New returns a session that begins now, with the default timeout and no ID.
+	// It stores nothing.
+	New() Record
+
+	// NextID draws an ID that the session stored under current can be moved to.
+	// A nil generate stands for random UUIDs.
+	NextID(current string, generate func() string) (string, error)
+
+	// Create stores a new session.
+	Create(ctx context.Context, rec Record) error
+
+	// Load returns a live session and renews it. It returns [ErrNoSession] or
+	// [ErrSerializer] without writing anything.
+	Load(ctx context.Context, id string) (Record, error)
+
+	// Save applies change to a session last seen as stored, wholly or not at all.
+	// It returns [ErrEnded] if that session no longer lives.
+	Save(ctx context.Context, stored Record, change Change) error
+
+	// Delete ends a session last seen as stored. One that has already ended is no error.
+	Delete(ctx context.Context, stored Record) error
+}
