@@ -1,13 +1,15 @@
 package javaser
 
 import (
-	"errors"
 	"reflect"
+	"strconv"
+
+	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
-// ErrNotStream means that the data does not start as a JDK stream does:
-// most likely another serializer wrote it.
-var ErrNotStream = errors.New("javaser: not a JDK serialization stream")
+// ErrNotStream is wrapped by the error for data that does not start as a JDK
+// stream does: most likely another serializer wrote it.
+var ErrNotStream = stream.ErrHeader
 
 // A TypeError reports a Go value and a Java class that do not suit each other.
 type TypeError struct {
@@ -24,12 +26,14 @@ func (e *TypeError) Error() string {
 	if e.Class == "" {
 		return "javaser: Go " + goType + ": " + e.Reason
 	}
-	return "javaser: Java " + e.Class + " and Go " + goType + ": " + e.Reason
+	// The class's name comes from the data, and may hold control characters.
+	return "javaser: Java " + strconv.Quote(e.Class) + " and Go " + goType + ": " + e.Reason
 }
 
 const (
 	reasonKind  = "they are different kinds of value"
 	reasonRange = "the number does not fit exactly"
+	reasonText  = "the text is not valid UTF-8"
 )
 
 // typeError looks only at the type of v, so that v can stay on its caller's stack.

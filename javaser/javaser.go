@@ -24,6 +24,9 @@
 // takes its three-byte form (WTF-8), and so survives the way back. Any other
 // invalid UTF-8 is an error.
 //
+// A stream may have 16 MiB and nest 1,000 deep. Past that, the error wraps
+// stream.ErrLimit; for malformed data it wraps a *stream.SyntaxError.
+//
 // All functions are safe for concurrent use, keep no reference to their
 // arguments, and return errors that never hold a value. For streams of any
 // other class, see the package [github.com/springsessiongo/spring-session-go/javaser/stream].
@@ -32,8 +35,9 @@ package javaser
 // Char is a java.lang.Character: one UTF-16 unit.
 type Char uint16
 
-// Marshal returns the stream that holds v. A nil v or a nil []byte gives a
-// stream that holds null. An int must fit an Integer; use int64 for a Long.
+// Marshal returns the stream that holds v. A nil v gives a stream that holds
+// null; a nil slice or map is an empty one. An int must fit an Integer; use
+// int64 for a Long. The same value always gives the same bytes.
 func Marshal(v any) ([]byte, error) {
 	if s, ok := scalarOf(v); ok {
 		return s.marshalAs(s.kind, v)
@@ -45,8 +49,9 @@ func Marshal(v any) ([]byte, error) {
 // is left as it was after an error.
 //
 // Byte, Short, Integer and Long go into any Go integer that holds the number,
-// Float and Double into either float that holds it exactly. Into an any, a
-// value takes the first Go type that the package's table lists for its class.
+// Float and Double into either float that holds it exactly. Into an any go
+// null, strings, boxes and byte arrays, each as the first Go type that the
+// package's table lists for it. A map is replaced, not added to.
 // Null, which empty data also stands for, goes only into a type that can be
 // nil. As in Java, bytes after the first value are ignored.
 func Unmarshal(data []byte, v any) error {

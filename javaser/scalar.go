@@ -46,9 +46,6 @@ func scalarOf(v any) (scalar, bool) {
 		}
 		return scalar{kind: kindBoolean}, true
 	case []byte:
-		if v == nil {
-			return scalar{}, true
-		}
 		return scalar{kind: kindBytes, bytes: v}, true
 	}
 	return scalar{}, false

@@ -6,9 +6,11 @@ package javaser
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 
 	"github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
 const (
@@ -39,9 +41,10 @@ func (k kind) isFloat() bool   { return k == kindDouble || k == kindFloat }
 // A layout is how Java writes one kind: the prefix, then a big-endian number
 // of size bytes, which is the value of a box or the length of what follows.
 type layout struct {
-	class  string
-	prefix string
-	size   int
+	class    string
+	prefix   string
+	size     int
+	typeCode byte // of a box's one field
 }
 
 const noSuperclass = "\x70"
@@ -49,8 +52,8 @@ const noSuperclass = "\x70"
 var numberClass = descriptor("java.lang.Number", -8742448824652078965, "\x00\x00", noSuperclass)
 
 var kinds = [...]layout{
-	kindNull:      {"null", header + "\x70", 0},
-	kindString:    {"java.lang.String", header + "\x74", 2},
+	kindNull:      {"null", header + "\x70", 0, 0},
+	kindString:    {"java.lang.String", header + "\x74", 2, 0},
 	kindLong:      box("java.lang.Long", 4290774380558885855, "J", 8, numberClass),
 	kindInteger:   box("java.lang.Integer", 1360826667806852920, "I", 4, numberClass),
 	kindShort:     box("java.lang.Short", 7515723908773894738, "S", 2, numberClass),
@@ -59,12 +62,12 @@ var kinds = [...]layout{
 	kindFloat:     box("java.lang.Float", -2671257302660747028, "F", 4, numberClass),
 	kindBoolean:   box("java.lang.Boolean", -3665804199014368530, "Z", 1, noSuperclass),
 	kindCharacter: box("java.lang.Character", 3786198910865385080, "C", 2, noSuperclass),
-	kindBytes:     {"[B", header + "\x75" + descriptor("[B", -5984413125824719648, "\x00\x00", noSuperclass), 4},
+	kindBytes:     {"[B", header + "\x75" + descriptor("[B", -5984413125824719648, "\x00\x00", noSuperclass), 4, 0},
 }
 
 func box(class string, uid int64, typeCode string, size int, super string) layout {
 	oneField := "\x00\x01" + typeCode + "\x00\x05value"
-	return layout{class, header + "\x73" + descriptor(class, uid, oneField, super), size}
+	return layout{class, header + "\x73" + descriptor(class, uid, oneField, super), size, typeCode[0]}
 }
 
 // descriptor returns the bytes that describe a plain Serializable class.
@@ -80,7 +83,7 @@ func readScalar(data []byte) (scalar, bool) {
 	if len(data) == 0 {
 		return scalar{}, true
 	}
-	if len(data) > maxScalarSize {
+	if len(data) > stream.DefaultMaxSize {
 		return scalar{}, false
 	}
 	for k := range kinds {
@@ -93,8 +96,6 @@ func readScalar(data []byte) (scalar, bool) {
 	}
 	return scalar{}, false
 }
-
-const maxScalarSize = 16 << 20
 
 func cutNumber(data []byte, prefix string, size int) (n uint64, rest []byte, ok bool) {
 	end := len(prefix) + size
@@ -170,7 +171,7 @@ func (s *scalar) marshalAs(k kind, v any) ([]byte, error) {
 	case k == kindString:
 		var ok bool
 		if text, ok = mutf8.Encode(s.text); !ok {
-			return nil, typeError(l.class, v, "the text is not valid UTF-8; use []byte for binary data")
+			return nil, typeError(l.class, v, reasonText+"; use []byte for binary data")
 		}
 		n = uint64(len(text))
 		if n > math.MaxUint16 {
@@ -180,8 +181,8 @@ func (s *scalar) marshalAs(k kind, v any) ([]byte, error) {
 		n = uint64(len(s.bytes))
 	}
 	size := len(l.prefix) + l.size + len(text) + len(s.bytes)
-	if size > maxScalarSize {
-		return nil, typeError(l.class, v, "the value is larger than 16 MiB")
+	if size > stream.DefaultMaxSize {
+		return nil, fmt.Errorf("javaser: the value is larger than 16 MiB: %w", stream.ErrLimit)
 	}
 	out := append(make([]byte, 0, size), l.prefix...)
 	for i := l.size - 1; i >= 0; i-- {

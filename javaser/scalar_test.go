@@ -1,0 +1,283 @@
+package javaser_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/stream"
+)
+
+// java returns a stream that testdata/Values.java wrote.
+func java(tb testing.TB, name string) []byte {
+	tb.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name+".ser"))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func marshal(tb testing.TB, v any) []byte {
+	tb.Helper()
+	data, err := javaser.Marshal(v)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+// viaTree puts a reset before the value, which takes it off the fast path.
+func viaTree(data []byte) []byte { return slices.Concat(data[:4], []byte{0x79}, data[4:]) }
+
+func wantTypeError(t *testing.T, err error, class, reason string) {
+	t.Helper()
+	e, ok := errors.AsType[*javaser.TypeError](err)
+	if !ok || e.Class != class || !strings.Contains(e.Error(), reason) {
+		t.Errorf("got %v, want a TypeError for %q with %q", err, class, reason)
+	}
+}
+
+var scalars = map[string]any{
+	"null":              nil,
+	"string":            "alice",
+	"string-empty":      "",
+	"string-unicode":    "\x00é€\uFFFD😀",
+	"string-surrogates": "\xED\xB8\x80\xED\xA0\xBDx\xED\xA0\x80",
+	"string-65535":      strings.Repeat("€", 21845),
+	"string-65536":      strings.Repeat("€", 21845) + "x",
+	"long":              int64(-1700000000000),
+	"integer":           int32(-1800),
+	"short":             int16(-300),
+	"byte":              int8(-5),
+	"double":            -1.5,
+	"float":             float32(0.1),
+	"true":              true,
+	"false":             false,
+	"character":         javaser.Char(0xFFEE),
+	"bytes":             []byte{0, 1, 255},
+	"bytes-empty":       []byte{},
+}
+
+func TestScalarsMatchJava(t *testing.T) {
+	for name, want := range scalars {
+		t.Run(name, func(t *testing.T) {
+			data := java(t, name)
+			if !bytes.Equal(marshal(t, want), data) {
+				t.Error("Marshal differs from Java")
+			}
+			targets := []reflect.Type{reflect.TypeFor[any]()}
+			if want != nil {
+				targets = append(targets, reflect.TypeOf(want))
+			}
+			for _, target := range targets {
+				for _, input := range [][]byte{bytes.Clone(data), viaTree(data), slices.Concat(data, []byte("\n"))} {
+					got := reflect.New(target)
+					err := javaser.Unmarshal(input, got.Interface())
+					clear(input) // the result must not share it
+					if err != nil || !reflect.DeepEqual(got.Elem().Interface(), want) {
+						t.Errorf("into %v: got %.40v, %v", target, got.Elem(), err)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestMarshalOtherGoValues(t *testing.T) {
+	for name, v := range map[string]any{
+		"integer": -1800, "double-nan": math.NaN(), "float-nan": float32(math.NaN()),
+		"bytes-empty": []byte(nil), "null": javaser.Raw{}, "cart": javaser.Raw(java(t, "cart")),
+	} {
+		if got := marshal(t, v); !bytes.Equal(got, java(t, name)) {
+			t.Errorf("%s: got %x", name, got)
+		}
+	}
+}
+
+func TestMarshalRefuses(t *testing.T) {
+	for name, c := range map[string]struct {
+		v             any
+		class, reason string
+	}{
+		"Latin-1":          {"caf\xE9", "java.lang.String", "UTF-8"},
+		"overlong":         {"\xC0\x80", "java.lang.String", "UTF-8"},
+		"a pair in halves": {"\xED\xA0\xBD\xED\xB8\x80", "java.lang.String", "UTF-8"},
+		"channel":          {make(chan int), "", "no Java class"},
+		"bad key":          {map[string]javaser.Raw{"\xFF": nil}, "java.util.HashMap", "UTF-8"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := javaser.Marshal(c.v)
+			wantTypeError(t, err, c.class, c.reason)
+		})
+	}
+	if math.MaxInt > math.MaxInt32 {
+		_, err := javaser.Marshal(math.MaxInt)
+		wantTypeError(t, err, "java.lang.Integer", "use int64")
+	}
+	if _, err := javaser.Marshal(make([]byte, 16<<20)); !errors.Is(err, stream.ErrLimit) {
+		t.Errorf("16 MiB: got %v", err)
+	}
+}
+
+func TestUnmarshalConvertsOnlyWhatFits(t *testing.T) {
+	for name, c := range map[string]struct {
+		data         []byte
+		target, want any    // what the target points to before and after
+		refused      string // the class in the error
+	}{
+		"Integer to int64":   {java(t, "integer"), int64(1), int64(-1800), ""},
+		"small Long to int":  {marshal(t, int64(7)), 1, 7, ""},
+		"Integer to uint8":   {marshal(t, 255), uint8(1), uint8(255), ""},
+		"Double to float32":  {java(t, "double"), float32(1), float32(-1.5), ""},
+		"empty to bytes":     {nil, []byte{1}, []byte(nil), ""},
+		"object to Raw":      {java(t, "cart"), javaser.Raw{1}, javaser.Raw(java(t, "cart")), ""},
+		"null to Raw":        {java(t, "null"), javaser.Raw{1}, javaser.Raw(nil), ""},
+		"Long past int32":    {java(t, "long"), int32(1), int32(1), "java.lang.Long"},
+		"negative to uint64": {java(t, "byte"), uint64(1), uint64(1), "java.lang.Byte"},
+		"rounded":            {marshal(t, 0.1), float32(1), float32(1), "java.lang.Double"},
+		"Double to int":      {marshal(t, 2.0), 1, 1, "java.lang.Double"},
+		"String to int":      {java(t, "string"), 1, 1, "java.lang.String"},
+		"null to int":        {java(t, "null"), 1, 1, "null"},
+		"list to string":     {java(t, "cart"), "old", "old", "java.util.ArrayList"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := reflect.New(reflect.TypeOf(c.target))
+			p.Elem().Set(reflect.ValueOf(c.target))
+			if err := javaser.Unmarshal(c.data, p.Interface()); err != nil || c.refused != "" {
+				wantTypeError(t, err, c.refused, "does not fit")
+			}
+			if got := p.Elem().Interface(); !reflect.DeepEqual(got, c.want) {
+				t.Errorf("got %v, want %v", got, c.want)
+			}
+		})
+	}
+	for _, target := range []any{nil, int64(0), (*int64)(nil), (*javaser.Raw)(nil)} {
+		wantTypeError(t, javaser.Unmarshal(java(t, "long"), target), "", "needs a pointer")
+	}
+}
+
+func TestBadStreamsAreRefusedEverywhere(t *testing.T) {
+	for name, c := range map[string]struct {
+		data []byte
+		want error
+	}{
+		"JSON":       {[]byte(`"alice"`), javaser.ErrNotStream},
+		"cut string": {java(t, "string")[:11], io.ErrUnexpectedEOF},
+		"cut Long":   {java(t, "long")[:81], io.ErrUnexpectedEOF},
+		"too large":  {slices.Concat(java(t, "string"), make([]byte, 16<<20)), stream.ErrLimit},
+	} {
+		_, edit := javaser.Edit(c.data, "x")
+		_, raw := javaser.Marshal(javaser.Raw(c.data))
+		_, inMap := javaser.Marshal(map[string]javaser.Raw{"k": c.data})
+		for i, err := range []error{javaser.Unmarshal(c.data, new(any)), edit, raw, inMap} {
+			if !errors.Is(err, c.want) || strings.Contains(err.Error(), "alic") {
+				t.Errorf("%s, call %d: got %v, want %v", name, i, err, c.want)
+			}
+		}
+	}
+}
+
+func TestEditKeepsTheClass(t *testing.T) {
+	for name, c := range map[string]struct {
+		stored  string
+		v, want any
+		refused string // the class in the error
+	}{
+		"int into Long":       {"long", 7, int64(7), ""},
+		"int64 into Integer":  {"integer", int64(7), int32(7), ""},
+		"int into Byte":       {"byte", -128, int8(-128), ""},
+		"float64 into Float":  {"float", 0.5, float32(0.5), ""},
+		"float32 into Double": {"double", float32(0.5), 0.5, ""},
+		"string":              {"string-65536", "bob", "bob", ""},
+		"anything into null":  {"null", 7, int32(7), ""},
+		"null into anything":  {"cart", nil, nil, ""},
+		"map into HashMap":    {"map-12", map[string]javaser.Raw{}, map[string]javaser.Raw{}, ""},
+		"Raw of that class":   {"long", javaser.Raw(marshal(t, int64(7))), int64(7), ""},
+		"too large":           {"byte", 128, nil, "java.lang.Byte"},
+		"rounded":             {"float", 0.1, nil, "java.lang.Float"},
+		"string into Long":    {"long", "7", nil, "java.lang.Long"},
+		"float into Long":     {"long", 7.0, nil, "java.lang.Long"},
+		"bytes into String":   {"string", []byte("x"), nil, "java.lang.String"},
+		"string into a list":  {"cart", "x", nil, "java.util.ArrayList"},
+		"map into a subclass": {"map-shared", map[string]javaser.Raw{}, nil, "java.util.LinkedHashMap"},
+		"Raw of another":      {"long", javaser.Raw(java(t, "integer")), nil, "java.lang.Long"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, stored := range [][]byte{java(t, c.stored), viaTree(java(t, c.stored))} {
+				got, err := javaser.Edit(stored, c.v)
+				if c.refused != "" {
+					wantTypeError(t, err, c.refused, "")
+				} else if err != nil || !bytes.Equal(got, marshal(t, c.want)) {
+					t.Errorf("got %x, %v", got, err)
+				}
+			}
+		})
+	}
+}
+
+func TestLongDecodesWithoutAllocating(t *testing.T) {
+	data := java(t, "long")
+	if allocs := testing.AllocsPerRun(100, func() {
+		var n int64
+		if err := javaser.Unmarshal(data, &n); err != nil || n != -1700000000000 {
+			t.Fatal("wrong result", err)
+		}
+	}); allocs != 0 {
+		t.Errorf("got %v allocations", allocs)
+	}
+}
+
+// FuzzUnmarshal checks that the fast path agrees with the tree, and that what
+// was read can be written.
+func FuzzUnmarshal(f *testing.F) {
+	for _, name := range []string{"string-unicode", "string-surrogates", "long", "float", "true", "bytes", "map-created", "map-shared"} {
+		f.Add(java(f, name))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if len(data) < 4 {
+			return
+		}
+		var fast, slow any
+		fastErr, slowErr := javaser.Unmarshal(data, &fast), javaser.Unmarshal(viaTree(data), &slow)
+		if (fastErr == nil) != (slowErr == nil) || !bytes.Equal(marshal(t, fast), marshal(t, slow)) {
+			t.Fatalf("fast path: %v, %v; tree: %v, %v", fast, fastErr, slow, slowErr)
+		}
+		var m, again map[string]javaser.Raw
+		if javaser.Unmarshal(data, &m) == nil {
+			if err := javaser.Unmarshal(marshal(t, m), &again); err != nil || len(again) != len(m) {
+				t.Fatalf("%d entries came back as %d, %v", len(m), len(again), err)
+			}
+		}
+	})
+}
+
+func BenchmarkScalars(b *testing.B) {
+	long, text := java(b, "long"), java(b, "string")
+	for _, c := range []struct {
+		name string
+		op   func() error
+	}{
+		{"UnmarshalLong", func() error { var n int64; return javaser.Unmarshal(long, &n) }},
+		{"UnmarshalString", func() error { var s string; return javaser.Unmarshal(text, &s) }},
+		{"MarshalLong", func() error { _, err := javaser.Marshal(int64(len(long)) << 32); return err }},
+		{"MarshalString", func() error { _, err := javaser.Marshal("alice"); return err }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if err := c.op(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,215 @@
+package stream
+
+import (
+	"math"
+	"unsafe"
+)
+
+// content writes a value or a block.
+func (e *encoder) content(n Node) {
+	b, ok := n.(*Block)
+	switch {
+	case !ok || b == nil:
+		e.value(n)
+		return
+	case b.Long || len(b.Data) > 0xFF:
+		e.tag(tagLongBlock)
+		e.number(uint64(len(b.Data)), 4)
+	default:
+		e.out = append(e.out, tagBlock, byte(len(b.Data)))
+	}
+	e.raw(b.Data)
+}
+
+func (e *encoder) value(n Node) {
+	switch n := n.(type) {
+	case nil:
+		e.tag(tagNull)
+	case *String:
+		e.string(n)
+	case *Object:
+		e.object(n)
+	case *Array:
+		e.array(n)
+	case *Enum:
+		e.enum(n)
+	case *ClassObject:
+		if entry := e.define(unsafe.Pointer(n)); entry != nil {
+			e.begin(tagClassValue, entry, unsafe.Pointer(n), n.Class)
+		}
+	case *Class:
+		if entry := e.define(unsafe.Pointer(n)); entry != nil {
+			e.newClass(entry, n, 1)
+		}
+	case Cut:
+		if !e.inAbort {
+			e.check(nil, "a Cut is outside an Abort's partial value")
+		}
+		e.tag(tagException)
+		e.halted = true
+	default:
+		e.check(nil, "a Block, Reset or Abort stands where a value must")
+	}
+}
+
+func (e *encoder) string(s *String) {
+	if entry := e.define(unsafe.Pointer(s)); entry != nil {
+		e.newString(entry, s)
+	}
+}
+
+func (e *encoder) newString(entry *identity, s *String) {
+	e.assignHandle(entry)
+	n := len(s.encoded)
+	if s.long || n > 0xFFFF {
+		e.tag(tagLongString)
+		e.number(uint64(n), 8)
+	} else {
+		e.out = append(e.out, tagString, byte(n>>8), byte(n))
+	}
+	if e.room(n) {
+		e.out = append(e.out, s.encoded...)
+	}
+}
+
+// begin writes the tag and the descriptor of a new value, gives the value its
+// handle, and returns the index of its class's chain.
+func (e *encoder) begin(tag byte, entry *identity, node unsafe.Pointer, c *Class) int {
+	if c == nil {
+		e.check(nil, badNoClass)
+		return 0
+	}
+	e.tag(tag)
+	slots := len(e.written.slots)
+	i := e.class(c, 1)
+	if len(e.written.slots) != slots {
+		entry, _ = e.written.find(node) // it has moved
+	}
+	e.assignHandle(entry)
+	e.room(0)
+	return i
+}
+
+func (e *encoder) enum(n *Enum) {
+	entry := e.define(unsafe.Pointer(n))
+	if entry == nil {
+		return
+	}
+	if e.begin(tagEnum, entry, unsafe.Pointer(n), n.Class); e.halted || !e.check(n.Class, n.Class.checkForEnum()) {
+		return
+	}
+	if n.Name == nil {
+		e.check(n.Class, "an enum constant has no name")
+		return
+	}
+	// Java takes no reference here. Later uses refer to this copy.
+	entry, _ = e.written.find(unsafe.Pointer(n.Name))
+	e.newString(entry, n.Name)
+}
+
+func (e *encoder) array(a *Array) {
+	entry := e.define(unsafe.Pointer(a))
+	if entry == nil {
+		return
+	}
+	if e.begin(tagArray, entry, unsafe.Pointer(a), a.Class); e.halted || !e.check(a.Class, a.Class.checkForArray()) {
+		return
+	}
+	if size := a.Class.elementSize(); size > 0 {
+		if len(a.Elements) > 0 || a.Unwritten != 0 || len(a.Data)%size != 0 {
+			e.check(a.Class, "an array of primitives must have only Data, in whole elements")
+		}
+		e.number(uint64(len(a.Data)/size), 4)
+		e.raw(a.Data)
+		return
+	}
+	if len(a.Data) > 0 || a.Unwritten < 0 || a.Unwritten > math.MaxInt32-len(a.Elements) {
+		e.check(a.Class, "an array of objects has Data, or an impossible length")
+	}
+	e.number(uint64(len(a.Elements)+a.Unwritten), 4)
+	e.descend(1)
+	for i := 0; i < len(a.Elements) && e.room(0); i++ {
+		e.value(a.Elements[i])
+	}
+	e.depth--
+	if a.Unwritten > 0 {
+		e.check(a.Class, "an array has unwritten elements but no Cut")
+	}
+}
+
+func (e *encoder) object(o *Object) {
+	entry := e.define(unsafe.Pointer(o))
+	if entry == nil {
+		return
+	}
+	at := e.begin(tagObject, entry, unsafe.Pointer(o), o.Class)
+	if e.halted || !e.check(o.Class, o.Class.checkForObject()) {
+		return
+	}
+	if !e.levelsMatch(o, at) {
+		e.check(o.Class, "an object's levels do not match its chain of classes")
+	}
+	switch {
+	case !e.descend(1):
+	case o.Class.isExternalizable():
+		e.annotation(o.Levels[0].Annotation)
+	default:
+		for i := 0; i < len(o.Levels) && !e.halted; i++ {
+			e.level(&o.Levels[i])
+		}
+	}
+	e.depth--
+}
+
+func (e *encoder) levelsMatch(o *Object, at int) bool {
+	if o.Class.isExternalizable() {
+		return len(o.Levels) == 1 && o.Levels[0].Class == o.Class && len(o.Levels[0].Values) == 0
+	}
+	if len(o.Levels) != e.chains[at].levels {
+		return false
+	}
+	for i := len(o.Levels) - 1; i >= 0; i-- {
+		c := &e.chains[e.chains[at].last]
+		if o.Levels[i].Class != c.class {
+			return false
+		}
+		at = c.super
+	}
+	return true
+}
+
+func (e *encoder) level(l *Level) {
+	fields, custom := l.Class.Fields, l.Class.Flags&FlagWriteObject != 0
+	if l.FieldsSkipped {
+		fields = nil
+	}
+	if !custom && (l.FieldsSkipped || len(l.Annotation) > 0) {
+		e.check(l.Class, "only a class with FlagWriteObject can skip its fields or have an annotation")
+	}
+	if len(l.Values) != len(fields) {
+		e.check(l.Class, "the number of values is not the number of fields")
+	}
+	for i := 0; i < len(fields) && !e.halted; i++ {
+		v, size := &l.Values[i], int(primitiveSize[fields[i].Type])
+		switch {
+		case size == 0 && v.Bits == 0:
+			e.value(v.Node)
+		case size > 0 && v.Node == nil && v.Bits>>(8*size) == 0:
+			e.number(v.Bits, size)
+		default:
+			e.check(l.Class, "a value does not fit the type of its field")
+		}
+	}
+	if custom {
+		e.annotation(l.Annotation)
+	}
+}
+
+func (e *encoder) annotation(nodes []Node) {
+	for i := 0; i < len(nodes) && e.room(0); i++ {
+		e.content(nodes[i])
+	}
+	if !e.halted {
+		e.tag(tagEnd)
+	}
+}
