@@ -16,7 +16,7 @@ var (
 )
 
 // Redis quotes arguments and keys in some errors. Ours hold IDs and values.
-var quotedArguments = regexp.MustCompile(`(?s), with args.*|'[^' ]*:.*`)
+var quotedArguments = regexp.MustCompile(`(?s), with args.*| '[^']*:.*`)
 
 // unavailable marks err as a failure of Redis.
 func unavailable(err error) error {
