@@ -171,21 +171,40 @@ func (e *encoder) assignHandle(entry *identity) {
 }
 
 func (e *encoder) reference(entry *identity) {
-	h := entry.handle
-	e.out = append(e.out, tagReference, byte(h>>24), byte(h>>16), byte(h>>8), byte(h))
+	e.number(tagReference<<32|uint64(uint32(entry.handle)), 5)
 }
 
 func (e *encoder) tag(tag byte) { e.out = append(e.out, tag) }
 
 // number writes the low size bytes of n.
 func (e *encoder) number(n uint64, size int) {
-	e.out = binary.BigEndian.AppendUint64(e.out, n<<((64-8*size)&63))
-	e.out = e.out[:len(e.out)-8+size]
+	binary.BigEndian.PutUint64(e.spare(8), n<<((64-8*size)&63))
+	e.out = e.out[:len(e.out)+size]
+}
+
+// spare returns the n bytes after the output. Filling them and then extending
+// e.out stores no pointer, as append would, and so needs no write barrier.
+func (e *encoder) spare(n int) []byte {
+	if cap(e.out)-len(e.out) < n {
+		e.out = append(make([]byte, 0, 2*len(e.out)+n), e.out...)
+	}
+	return e.out[len(e.out):][:n]
+}
+
+// text writes a number of size bytes, then s.
+func (e *encoder) text(n uint64, size int, s string) {
+	if e.room(len(s)) {
+		b := e.spare(size + len(s) + 8)
+		binary.BigEndian.PutUint64(b, n<<((64-8*size)&63))
+		copy(b[size:], s)
+		e.out = e.out[:len(e.out)+size+len(s)]
+	}
 }
 
 func (e *encoder) raw(b []byte) {
 	if e.room(len(b)) {
-		e.out = append(e.out, b...)
+		copy(e.spare(len(b)), b)
+		e.out = e.out[:len(e.out)+len(b)]
 	}
 }
 
@@ -193,8 +212,5 @@ func (e *encoder) name(c *Class, name string) {
 	if len(name) > 0xFFFF || !mutf8.Valid(name) {
 		e.check(c, "a name is too long, or is "+badUTF)
 	}
-	if e.room(len(name)) {
-		e.number(uint64(len(name)), 2)
-		e.out = append(e.out, name...)
-	}
+	e.text(uint64(len(name)), 2, name)
 }

@@ -63,12 +63,9 @@ func (e *encoder) newString(entry *identity, s *String) {
 	n := len(s.encoded)
 	if s.long || n > 0xFFFF {
 		e.tag(tagLongString)
-		e.number(uint64(n), 8)
+		e.text(uint64(n), 8, s.encoded)
 	} else {
-		e.out = append(e.out, tagString, byte(n>>8), byte(n))
-	}
-	if e.room(n) {
-		e.out = append(e.out, s.encoded...)
+		e.text(tagString<<16|uint64(n), 3, s.encoded)
 	}
 }
 

@@ -254,15 +254,36 @@ func (p *parser) bytes(n uint64) []byte {
 	return p.data[start:p.pos:p.pos]
 }
 
-// utf reads n bytes of modified UTF-8. They need no copy: the byte slices
-// that the tree exposes cover other parts of p.data.
+// asString spares texts a copy: the byte slices that the tree exposes cover
+// other parts of p.data, so these bytes never change.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// utf reads n bytes of modified UTF-8.
 func (p *parser) utf(n uint64) string {
-	b := p.bytes(n)
-	s := unsafe.String(unsafe.SliceData(b), len(b))
+	s := asString(p.bytes(n))
 	if !mutf8.Valid(s) {
 		p.failAt(p.pos-len(s), badUTF, nil)
 	}
 	return s
 }
 
-func (p *parser) name() string { return p.utf(p.number(2)) }
+// shortUTF reads a 2-byte length and that much modified UTF-8.
+func (p *parser) shortUTF() string {
+	// Nearly every text is ASCII, with bytes after it that let it be
+	// checked in whole words.
+	if rest := p.data[p.pos:]; len(rest) >= 2 {
+		n := int(binary.BigEndian.Uint16(rest))
+		if rest = rest[2:]; len(rest) >= n+8 {
+			var seen uint64
+			for i := 0; i+8 <= n; i += 8 {
+				seen |= binary.LittleEndian.Uint64(rest[i:])
+			}
+			seen |= binary.LittleEndian.Uint64(rest[n&^7:]) & (1<<(n&7*8) - 1)
+			if seen&0x8080808080808080 == 0 {
+				p.pos += 2 + n
+				return asString(rest[:n])
+			}
+		}
+	}
+	return p.utf(p.number(2))
+}

@@ -1,13 +1,25 @@
 package stream
 
+import "encoding/binary"
+
 // classOfValue skips the tag of a value and reads its descriptor.
-func (p *parser) classOfValue() chain {
+func (p *parser) classOfValue() *chain {
+	if rest := p.data[p.pos:]; len(rest) >= 6 && rest[1] == tagReference {
+		// The usual case in a long stream, without the calls below.
+		handles := p.handles[p.firstHandle:]
+		if h := binary.BigEndian.Uint32(rest[2:]) - baseHandle; uint64(h) < uint64(len(handles)) {
+			if c := &p.chains[handles[h].chain]; c.length > 0 {
+				p.pos += 6
+				return c
+			}
+		}
+	}
 	p.pos++
 	i := p.class(1)
 	if i == 0 {
 		p.check(badNoClass)
 	}
-	return p.chains[i]
+	return &p.chains[i]
 }
 
 // class reads a descriptor, a reference to one or null, and returns the index
@@ -45,7 +57,7 @@ func (p *parser) newClass(rank int) int {
 	if c.Proxy {
 		p.interfaces(c)
 	} else {
-		c.Name = p.name()
+		c.Name = p.shortUTF()
 		c.UID = int64(p.number(8))
 		c.Flags = Flags(p.number(1))
 		p.declaredFields(c)
@@ -79,7 +91,7 @@ func (p *parser) interfaces(c *Class) {
 		p.check("a proxy class has more than 65,535 interfaces")
 	}
 	for ; n > 0 && !p.halted; n-- {
-		c.Interfaces = append(c.Interfaces, p.name())
+		c.Interfaces = append(c.Interfaces, p.shortUTF())
 	}
 }
 
@@ -96,7 +108,7 @@ func (p *parser) declaredFields(c *Class) {
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		f.Type = byte(p.number(1))
-		f.Name = p.name()
+		f.Name = p.shortUTF()
 		switch {
 		case !isReferenceType(f.Type):
 		case p.atString():

@@ -1,6 +1,9 @@
 package stream
 
-import "errors"
+import (
+	"encoding/binary"
+	"errors"
+)
 
 // content reads a value or a block.
 func (p *parser) content() Node {
@@ -69,7 +72,7 @@ func (p *parser) newString() *String {
 		s.encoded = p.utf(p.count(8))
 		s.long = len(s.encoded) <= 0xFFFF
 	} else {
-		s.encoded = p.utf(p.number(2))
+		s.encoded = p.shortUTF()
 	}
 	p.register(s)
 	return s
@@ -151,7 +154,16 @@ func (p *parser) fieldValues(l *Level, mayEndEarly bool) int {
 	}
 	values := p.values.take(len(fields), p.scale*2)
 	l.Values = values
-	for i := range fields {
+	i, rest := 0, p.data[p.pos:]
+	for ; i < len(fields) && len(rest) >= 8; i++ { // p.number, without the calls
+		size := primitiveSize[fields[i].Type]
+		if size == 0 {
+			break
+		}
+		values[i].Bits = binary.BigEndian.Uint64(rest) >> ((64 - 8*size) & 63)
+		rest = rest[size:]
+	}
+	for p.pos = len(p.data) - len(rest); i < len(fields); i++ {
 		if size := primitiveSize[fields[i].Type]; size > 0 {
 			values[i].Bits = p.number(int(size))
 		} else if tag := p.peek(); mayEndEarly && (tag == tagBlock || tag == tagLongBlock || tag == tagEnd) {
@@ -208,11 +220,18 @@ func (p *parser) customLevel(l *Level) {
 // annotation reads up to an end mark, and returns the nodes pending from start.
 func (p *parser) annotation(start int) []Node {
 	for !p.halted {
-		if p.peek() == tagEnd {
+		var n Node
+		switch p.peek() {
+		case tagEnd:
 			p.pos++
-			break
+			return p.collect(start)
+		case tagString: // the two common cases skip the general dispatch
+			n = p.newString()
+		case tagObject:
+			n = p.object()
+		default:
+			n = p.content()
 		}
-		n := p.content()
 		p.pending = append(p.pending, n)
 	}
 	return p.collect(start)
