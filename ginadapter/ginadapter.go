@@ -26,8 +26,9 @@ func Middleware(m *springsession.Manager) gin.HandlerFunc {
 		// When the chain ends gin sends the headers past any wrapper, so this may be the commit.
 		defer func() {
 			if exchange.End() != nil {
-				// The wrapper stays, so that an outer Recovery adds nothing to the error response.
-				w.replaced = true
+				// Outer middleware gets this wrapper, so that Recovery adds nothing to the error
+				// response. One left by inner middleware may hold the status that was not sent.
+				c.Writer, w.replaced = w, true
 			} else if c.Writer == w {
 				c.Writer = w.ResponseWriter
 			}

@@ -1,6 +1,7 @@
 package adaptertest
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 
@@ -43,18 +44,29 @@ func ginEngine(m *springsession.Manager, layers []layer, logged func(int), h han
 	return router
 }
 
+// ginGzipWriter, like that of gin-contrib/gzip, keeps its own idea of the status.
 type ginGzipWriter struct {
 	gin.ResponseWriter
 	zipped gzipWriter
+	status int
 }
 
-func (w ginGzipWriter) Write(p []byte) (int, error)       { return w.zipped.Write(p) }
-func (w ginGzipWriter) WriteString(s string) (int, error) { return w.zipped.Write([]byte(s)) }
-func (w ginGzipWriter) Flush()                            { w.zipped.Flush() }
+func (w *ginGzipWriter) WriteHeader(code int) {
+	w.zipped.WriteHeader(code)
+	if code > 0 {
+		w.status = code
+	}
+}
+
+func (w *ginGzipWriter) Status() int { return cmp.Or(w.status, w.ResponseWriter.Status()) }
+
+func (w *ginGzipWriter) Write(p []byte) (int, error)       { return w.zipped.Write(p) }
+func (w *ginGzipWriter) WriteString(s string) (int, error) { return w.zipped.Write([]byte(s)) }
+func (w *ginGzipWriter) Flush()                            { w.zipped.Flush() }
 
 func compressGin(c *gin.Context) {
 	zipped := newGzipWriter(c.Writer)
-	c.Writer = ginGzipWriter{c.Writer, zipped}
+	c.Writer = &ginGzipWriter{ResponseWriter: c.Writer, zipped: zipped}
 	c.Next()
 	_ = zipped.stream.Close()
 }
