@@ -13,7 +13,7 @@ const (
 //
 // One more bound is fixed. Parsing may spend 1 MiB, and 64 bytes for each byte
 // of input, on the levels and fields of objects and on second attempts at
-// classes that skip defaultWriteObject. Ordinary data needs under a quarter.
+// classes that skip defaultWriteObject. A list of beans needs about 5.
 type Limits struct {
 	// MaxSize is the size of a stream in bytes: 16 MiB by default, and
 	// less than 2 GiB at most.
