@@ -1,0 +1,171 @@
+package compat
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/springsessiongo/spring-session-go/compat-tests/internal/compare"
+	"github.com/springsessiongo/spring-session-go/compat-tests/internal/harness"
+)
+
+var (
+	seed      = flag.Uint64("seed", 1, "seed of the first random request sequence")
+	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting")
+)
+
+const sequenceLength = 60
+
+func TestRandomSequencesAgreeWithJava(t *testing.T) {
+	for i, s := range []settings{
+		indexed21, indexed27, indexed35, plain35, indexed42, plain42, immediate35,
+		{boot: harness.Boot21, layout: "indexed", transport: compare.Header, namespace: "shop", database: 3, timeout: "1h"},
+		{boot: harness.Boot42, layout: "plain", transport: compare.RawCookie, namespace: "shop", database: 1, timeout: "45m", flush: "immediate"},
+	} {
+		t.Run(s.String(), func(t *testing.T) {
+			t.Parallel()
+			carries := []compare.Carry{compare.Nothing, compare.Former, compare.Unknown, compare.Malformed, compare.CurrentThenFormer}
+			if !s.bootTwo() { // Boot 2 differs: see TestDeliberateDifferences
+				carries = append(carries, compare.FormerThenCurrent)
+			}
+			w := newTwins(t, s)
+			java, goAlone, mixed := w.javaAlone(), w.goAlone(), w.mixed()
+			for n := range *sequences {
+				sequence := (*seed+n)*100 + uint64(i)
+				steps := compare.Random(sequence, sequenceLength, compare.SessionMoves(), carries)
+				if s == immediate35 { // a change of id differs: see TestDeliberateDifferences
+					steps = slices.DeleteFunc(steps, func(s compare.Step) bool { return s.Path == "/rotate" })
+				}
+				want := w.run(java, steps)
+				if d := compare.Diff(want, w.run(goAlone, steps)); d != nil {
+					t.Errorf("-seed %d: Go alone departs from Java:\n%v", *seed+n, d)
+				}
+				if d := compare.Diff(want, w.run(mixed, steps)); d != nil {
+					t.Errorf("-seed %d: the mixed fleet departs from Java:\n%v", *seed+n, d)
+				}
+			}
+		})
+	}
+}
+
+// Each case spoils one thing that the Go twin has done right, and the comparison must name it.
+func TestComparisonNoticesFaults(t *testing.T) {
+	const hash, shadow = "spring:session:sessions:", "spring:session:sessions:expires:"
+	t.Parallel()
+	w := newTwins(t, indexed35)
+	steps := []compare.Step{request("PUT", "/attr/uid?type=long", "5"), request("GET", "/session")}
+	want := w.run(w.javaAlone(), steps)
+	fleet := w.goAlone()
+	ctx, rdb := t.Context(), fleet.Redis
+	honest, err := url.Parse(fleet.Node(0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct {
+		script   string // run after each request; its keys are the hash, the shadow key and the bucket
+		response func(*http.Response)
+		fact     string
+	}{
+		"nothing": {},
+		"status":  {response: func(r *http.Response) { r.StatusCode = http.StatusCreated }, fact: "status"},
+		"cookie attribute": {response: func(r *http.Response) {
+			r.Header.Set("Set-Cookie", strings.Replace(r.Header.Get("Set-Cookie"), "HttpOnly", "HTTPOnly", 1))
+		}, fact: "Set-Cookie"},
+		"one byte of a value": {
+			script: `local v = redis.call('HGET', KEYS[1], 'sessionAttr:uid') redis.call('HSET', KEYS[1], 'sessionAttr:uid', v:sub(1, -2) .. '\6')`,
+			fact:   hash + "<id1> sessionAttr:uid",
+		},
+		"access time not renewed": {
+			script: `redis.call('HSET', KEYS[1], 'lastAccessedTime', redis.call('HGET', KEYS[1], 'creationTime'))`,
+			fact:   hash + "<id1> lastAccessedTime",
+		},
+		"TTL a second short":    {script: `redis.call('EXPIRE', KEYS[1], 2099)`, fact: hash + "<id1> TTL"},
+		"no TTL":                {script: `redis.call('PERSIST', KEYS[2])`, fact: shadow + "<id1> TTL"},
+		"extra key":             {script: `redis.call('SET', 'extra', '')`, fact: "extra type"},
+		"no bucket entry":       {script: `if KEYS[3] then redis.call('DEL', KEYS[3]) end`, fact: "bucket of <id1>"},
+		"bucket ends too early": {script: `redis.call('EXPIRE', KEYS[3], 1800)`, fact: "bucket of <id1> TTL"},
+		"false deleted event": {
+			script: `redis.call('DEL', KEYS[2]) redis.call('SET', KEYS[2], '', 'EX', 1800)`,
+			fact:   "message __keyevent@0__:del",
+		},
+	} {
+		proxy := httputil.NewSingleHostReverseProxy(honest)
+		proxy.ModifyResponse = func(r *http.Response) error {
+			if c.response != nil {
+				c.response(r)
+			}
+			id := strings.TrimPrefix(rdb.Keys(ctx, shadow+"*").Val()[0], shadow)
+			keys := append([]string{hash + id, shadow + id}, rdb.Keys(ctx, "*:expirations:*").Val()...)
+			return rdb.Eval(ctx, c.script+" return 0", keys).Err()
+		}
+		faulty := httptest.NewServer(proxy)
+		d := compare.Diff(want, w.run(compare.Fleet{Redis: rdb, Node: always(faulty.URL)}, steps))
+		faulty.Close()
+		noticed := d != nil && slices.ContainsFunc(d.Differences, func(d compare.Difference) bool { return d.Fact == c.fact })
+		if c.fact == "" && d != nil || c.fact != "" && !noticed {
+			t.Errorf("%s spoiled: want a difference in %q, got:\n%v", name, c.fact, d)
+		}
+	}
+}
+
+func TestJavaRaisesEventsForGoSessions(t *testing.T) {
+	for _, s := range []settings{indexed21, indexed27, indexed35, indexed42} {
+		t.Run(s.String(), func(t *testing.T) {
+			t.Parallel()
+			w := newTwins(t, s)
+			node := w.startGo(w.app.Redis)
+			ended, expiring := w.client(), w.client()
+			endedID := ended.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
+			ended.want(node, request("POST", "/invalidate"), http.StatusOK)
+			expiringID := expiring.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
+			expiring.want(node, request("PUT", "/timeout", "1"), http.StatusOK)
+
+			want := []string{"created " + endedID, "deleted " + endedID, "created " + expiringID, "expired " + expiringID}
+			slices.Sort(want)
+			harness.Eventually(t, func() error {
+				heard := strings.Split(w.client().want(w.app.URL(), request("GET", "/events"), http.StatusOK), "\n")
+				heard = slices.DeleteFunc(heard, func(event string) bool {
+					return !strings.HasSuffix(event, endedID) && !strings.HasSuffix(event, expiringID)
+				})
+				if slices.Sort(heard); !slices.Equal(heard, want) {
+					return fmt.Errorf("Java raised %q, want %q", heard, want)
+				}
+				return nil
+			})
+			expiring.want(node, request("GET", "/session"), http.StatusNotFound)
+		})
+	}
+}
+
+func TestGoKeepsJavaLoggedIn(t *testing.T) {
+	for _, s := range []settings{indexed21, indexed27, indexed35, plain35, indexed42, plain42} {
+		t.Run(s.String(), func(t *testing.T) {
+			t.Parallel()
+			w := newTwins(t, s)
+			java, node, user := w.app.URL(), w.startGo(w.app.Redis), w.client()
+			user.want(java, request("GET", "/me"), http.StatusUnauthorized)
+			user.want(java, request("POST", "/login?username=ann&password=wrong"), http.StatusUnauthorized)
+			user.want(java, request("POST", "/login?username=ann&password=secret"), http.StatusOK)
+			guarded := request("POST", "/guarded")
+			guarded.Header = map[string]string{"X-CSRF-TOKEN": user.want(java, request("GET", "/csrf"), http.StatusOK)}
+
+			user.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
+			user.want(node, request("POST", "/rotate"), http.StatusOK)
+			if me := user.want(java, request("GET", "/me"), http.StatusOK); me != "ann ROLE_USER" {
+				t.Errorf("/me = %q", me)
+			}
+			user.want(java, request("GET", "/admin"), http.StatusForbidden)
+			user.want(java, request("POST", "/guarded"), http.StatusForbidden)
+			user.want(java, guarded, http.StatusOK)
+
+			user.want(node, request("POST", "/invalidate"), http.StatusOK)
+			user.want(java, compare.Step{Method: "GET", Path: "/me", Carry: compare.Former}, http.StatusUnauthorized)
+		})
+	}
+}

@@ -1,0 +1,48 @@
+package compare
+
+import (
+	"encoding/binary"
+	"errors"
+
+	"github.com/springsessiongo/spring-session-go/springsession"
+)
+
+// A Codec finds what the comparison must understand in a serializer's output.
+type Codec interface {
+	// Number returns a stored time or timeout, and the text of the bytes around it.
+	Number(stored string) (n int64, rest string, err error)
+	// WithTime returns a stored time with its value replaced.
+	WithTime(stored string, millis int64) string
+	// Fields splits the message that announces a new session into its stored values.
+	Fields(message []byte) (map[string][]byte, error)
+}
+
+// JDK is the Codec of Java serialization. It reads numbers by position, so that
+// a fault in the library's decoder cannot hide the same fault in its encoder.
+type JDK struct{}
+
+const (
+	jdkIntegerSize = 81
+	jdkLongSize    = 82
+)
+
+// Number implements [Codec].
+func (JDK) Number(stored string) (int64, string, error) {
+	switch len(stored) {
+	case jdkIntegerSize:
+		return int64(int32(binary.BigEndian.Uint32([]byte(stored[jdkIntegerSize-4:])))), stored[:jdkIntegerSize-4], nil
+	case jdkLongSize:
+		return int64(binary.BigEndian.Uint64([]byte(stored[jdkLongSize-8:]))), stored[:jdkLongSize-8], nil
+	}
+	return 0, "", errors.New("neither an Integer nor a Long")
+}
+
+// WithTime implements [Codec].
+func (JDK) WithTime(stored string, millis int64) string {
+	return string(binary.BigEndian.AppendUint64([]byte(stored[:len(stored)-8]), uint64(millis)))
+}
+
+// Fields implements [Codec].
+func (JDK) Fields(message []byte) (map[string][]byte, error) {
+	return springsession.JDK{}.UnmarshalMap(message)
+}
