@@ -11,7 +11,7 @@ import (
 	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 )
 
-// Omit, as a cookie's Path or SameSite, leaves that attribute out.
+// Omit leaves out a cookie's Path or SameSite attribute when given as its value.
 const Omit = "-"
 
 // A SecureMode says when the cookie is marked Secure.

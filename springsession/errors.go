@@ -2,9 +2,7 @@ package springsession
 
 import (
 	"errors"
-	"io"
 	"net/http"
-	"strconv"
 )
 
 var (
@@ -53,12 +51,5 @@ func StatusCode(err error) int {
 
 func writeStatus(w http.ResponseWriter, _ *http.Request, err error) {
 	code := StatusCode(err)
-	body := http.StatusText(code) + "\n"
-	// With a length the client has its whole answer even while the handler runs on.
-	if w.Header().Get("Content-Encoding") == "" {
-		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	}
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.WriteHeader(code)
-	_, _ = io.WriteString(w, body)
+	http.Error(w, http.StatusText(code), code)
 }
