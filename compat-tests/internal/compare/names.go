@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -20,6 +21,9 @@ type names struct {
 }
 
 func (n *names) text(s string) string {
+	if !strings.Contains(s, "-4") { // spares the pattern the large values, on which it is slow
+		return s
+	}
 	return uuidPattern.ReplaceAllStringFunc(s, func(id string) string {
 		if !slices.Contains(n.ids, id) {
 			n.ids = append(n.ids, id)
