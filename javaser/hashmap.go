@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/mutf8"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/mutf8"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/mutf8"
 )
 
 // Encode returns the bytes of s, within the default [Limits].

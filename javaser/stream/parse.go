@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/mutf8"
 )
 
 // Parse returns the tree of data, within the default [Limits]. The tree does

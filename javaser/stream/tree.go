@@ -1,6 +1,6 @@
 package stream
 
-import "github.com/springsessiongo/spring-session-go/javaser/internal/mutf8"
+import "github.com/springsessiongo/spring-session-go/internal/mutf8"
 
 // A Stream is everything that one ObjectOutputStream wrote.
 type Stream struct {
