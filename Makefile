@@ -10,10 +10,10 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # $(call in_modules,COMMAND) runs a command in every module, and fails at the end if it failed in any.
 in_modules = @status=0; for m in $(MODULES); do echo "$$m: $(1)"; (cd $$m && $(1)) || status=1; done; exit $$status
 
-.PHONY: help demo test lint fuzz bench jdk
+.PHONY: help demo test lint fuzz bench bench-codec jdk
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 demo: jdk ## Walk one session through a Spring Boot app and the gin example
 	@go run -C compat-tests ./cmd/demo
@@ -29,9 +29,12 @@ lint: ## Run the compiler, go vet and golangci-lint
 fuzz: ## Run each fuzz target for FUZZTIME (10s)
 	@scripts/fuzz $(FUZZTIME) $(MODULES)
 
-bench: jdk ## Measure gin beside Spring Boot; BENCHFLAGS=-h lists the choices
+bench: bench-codec ## Run bench-codec, then measure gin beside Spring Boot; BENCHFLAGS=-h lists the choices
 	@scripts/get redis-server wrk
 	@go run -C compat-tests ./cmd/bench $(BENCHFLAGS)
+
+bench-codec: jdk ## Measure javaser beside the JVM's own serialization
+	@go run -C compat-tests ./cmd/codecbench
 
 jdk:
 	@for program in java javac mvn; do \
