@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -130,12 +131,12 @@ func (s *Session) Raw(name string) ([]byte, error) {
 }
 
 // Set encodes v now and makes it the attribute called name. An existing attribute
-// keeps its Java class, so that Java's casts go on working: a Long stays a Long,
-// and a v that does not fit is an error. Use [Session.Replace] to change the
-// class. A nil v removes the attribute.
+// keeps its Java class, so that Java's casts go on working: a Long stays a Long, an
+// object keeps the fields that v does not name, and a v that does not fit is an
+// error. Use [Session.Replace] to change the class. A nil v removes the attribute.
 func (s *Session) Set(name string, v any) error {
 	stored, err := s.lookup(name)
-	if v == nil || err != nil {
+	if isNil(v) || err != nil {
 		return s.Replace(name, v)
 	}
 	data, err := s.manager.serializer.Edit(stored, v)
@@ -147,7 +148,7 @@ func (s *Session) Set(name string, v any) error {
 
 // Replace is like [Session.Set], but ignores what the attribute held before.
 func (s *Session) Replace(name string, v any) error {
-	if v == nil {
+	if isNil(v) {
 		return s.Remove(name)
 	}
 	data, err := s.manager.serializer.Marshal(v)
@@ -202,6 +203,11 @@ func (s *Session) put(name string, data []byte) error {
 		s.change.Attributes[name] = data
 		return nil
 	})
+}
+
+func isNil(v any) bool {
+	value := reflect.ValueOf(v)
+	return v == nil || value.Kind() == reflect.Pointer && value.IsNil()
 }
 
 func attributeError(name string, err error) error {
