@@ -114,7 +114,7 @@ func toZoned(s Scalar, class string) (Scalar, error) {
 	if !wallClock(t).IsValid() || !(java.OffsetTime{Offset: offset}).IsValid() {
 		return s, errTimeRange
 	}
-	if class != zonedClass || Region(t.Location()) == "" {
+	if class != zonedClass || Region(t.Location()) == "" || s.Type == Text && !strings.HasSuffix(s.Text, "]") {
 		t = t.In(time.FixedZone("", offset))
 	}
 	return atom(class, t), nil
