@@ -93,7 +93,7 @@ type (
 	abstractToken struct {
 		_             java.Class `java:"org.springframework.security.authentication.AbstractAuthenticationToken,uid=-3194696462184782834"`
 		Authenticated bool
-		Authorities   []*authority
+		Authorities   []*authority `java:",class=java.util.Collections$UnmodifiableList"`
 		Details       webDetails
 	}
 	passwordToken struct {
@@ -114,7 +114,7 @@ type (
 	user struct {
 		_                                                                   java.Class `java:"org.springframework.security.core.userdetails.User,uid=620"`
 		AccountNonExpired, AccountNonLocked, CredentialsNonExpired, Enabled bool
-		Authorities                                                         java.Set[*authority]
+		Authorities                                                         []*authority `java:",class=java.util.Collections$UnmodifiableSet"`
 		Password                                                            *string
 		Username                                                            string
 	}
