@@ -17,17 +17,41 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the first random request sequence")
-	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting")
+	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting; half as many with JSON")
+	everyJSON = flag.Bool("every-json", false, "compare each JSON serializer on every release and layout that has it")
 )
 
 const sequenceLength = 60
 
+// jsonSettings has each serializer, release and layout at least once or, with -every-json, in every combination.
+func jsonSettings() []settings {
+	with := func(boot harness.Boot, layout, serializer string) settings {
+		return settings{boot: boot, layout: layout, transport: compare.Cookie, serializer: serializer}
+	}
+	if !*everyJSON {
+		return []settings{
+			generic21, security27, security35, security42,
+			with(harness.Boot35, "plain", "jackson-generic"), with(harness.Boot35, "indexed", "jackson-plain"),
+			with(harness.Boot42, "indexed", "jackson3-unsafe"), with(harness.Boot42, "plain", "jackson3-plain"),
+		}
+	}
+	var all []settings
+	for _, boot := range harness.Boots() {
+		for _, layout := range boot.Layouts() {
+			for _, serializer := range serializersOf(boot) {
+				all = append(all, with(boot, layout, serializer))
+			}
+		}
+	}
+	return all
+}
+
 func TestRandomSequencesAgreeWithJava(t *testing.T) {
-	for i, s := range []settings{
+	for i, s := range append([]settings{
 		indexed21, indexed27, indexed35, plain35, indexed42, plain42, immediate35,
 		{boot: harness.Boot21, layout: "indexed", transport: compare.Header, namespace: "shop", database: 3, timeout: "1h"},
 		{boot: harness.Boot42, layout: "plain", transport: compare.RawCookie, namespace: "shop", database: 1, timeout: "45m", flush: "immediate"},
-	} {
+	}, jsonSettings()...) {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
 			carries := []compare.Carry{compare.Nothing, compare.Former, compare.Unknown, compare.Malformed, compare.CurrentThenFormer}
@@ -36,7 +60,11 @@ func TestRandomSequencesAgreeWithJava(t *testing.T) {
 			}
 			w := newTwins(t, s)
 			java, goAlone, mixed := w.javaAlone(), w.goAlone(), w.mixed()
-			for n := range *sequences {
+			count := *sequences
+			if s.serializer != "" {
+				count = (count + 1) / 2
+			}
+			for n := range count {
 				sequence := (*seed+n)*100 + uint64(i)
 				steps := compare.Random(sequence, sequenceLength, compare.SessionMoves(), carries)
 				if s == immediate35 { // a change of id differs: see TestDeliberateDifferences
@@ -115,7 +143,7 @@ func TestComparisonNoticesFaults(t *testing.T) {
 }
 
 func TestJavaRaisesEventsForGoSessions(t *testing.T) {
-	for _, s := range []settings{indexed21, indexed27, indexed35, indexed42} {
+	for _, s := range []settings{indexed21, indexed27, indexed35, indexed42, generic21, security35, security42} {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
 			w := newTwins(t, s)
@@ -144,7 +172,7 @@ func TestJavaRaisesEventsForGoSessions(t *testing.T) {
 }
 
 func TestGoKeepsJavaLoggedIn(t *testing.T) {
-	for _, s := range []settings{indexed21, indexed27, indexed35, plain35, indexed42, plain42} {
+	for _, s := range []settings{indexed21, indexed27, indexed35, plain35, indexed42, plain42, security27, security35, security42} {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
 			w := newTwins(t, s)

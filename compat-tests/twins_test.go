@@ -22,10 +22,11 @@ type settings struct {
 	transport compare.Transport
 
 	// The rest are left to each twin's default when zero.
-	namespace string
-	database  int
-	timeout   string
-	flush     string
+	namespace  string
+	database   int
+	timeout    string
+	flush      string
+	serializer string
 }
 
 var (
@@ -35,6 +36,11 @@ var (
 	plain35   = settings{boot: harness.Boot35, layout: "plain", transport: compare.Header}
 	indexed42 = settings{boot: harness.Boot42, layout: "indexed", transport: compare.Header}
 	plain42   = settings{boot: harness.Boot42, layout: "plain", transport: compare.Cookie}
+
+	generic21  = settings{boot: harness.Boot21, layout: "indexed", transport: compare.Cookie, serializer: "jackson-generic"}
+	security27 = settings{boot: harness.Boot27, layout: "indexed", transport: compare.Cookie, serializer: "jackson2"}
+	security35 = settings{boot: harness.Boot35, layout: "indexed", transport: compare.Cookie, serializer: "jackson2"}
+	security42 = settings{boot: harness.Boot42, layout: "indexed", transport: compare.Cookie, serializer: "jackson3"}
 
 	immediate35 = settings{
 		boot: harness.Boot35, layout: "indexed", transport: compare.RawCookie, namespace: "a:b", database: 5, flush: "immediate",
@@ -51,6 +57,7 @@ func (s settings) flags(prefix string) []string {
 		{"database", strconv.Itoa(s.database)},
 		{"timeout", s.timeout},
 		{"flush-mode", s.flush},
+		{"serializer", s.serializer},
 	} {
 		if flag[1] != "" && flag[1] != "0" {
 			flags = append(flags, prefix+flag[0]+"="+flag[1])
@@ -66,6 +73,12 @@ func (s settings) String() string {
 func (s settings) java() harness.Java { return harness.Java{Boot: s.boot, Args: s.flags("--twin.")} }
 
 func (s settings) bootTwo() bool { return s.boot == harness.Boot21 || s.boot == harness.Boot27 }
+
+// losesOwnEvents reports whether Java cannot read the messages with which it announces
+// sessions: they hold Longs, which Spring Security's allow-list refuses.
+func (s settings) losesOwnEvents() bool {
+	return !s.bootTwo() && (s.serializer == "jackson2" || s.serializer == "jackson3")
+}
 
 // twins are a Java twin and Go twins with the same settings.
 type twins struct {
@@ -96,7 +109,7 @@ func (w twins) startEachFramework(r *harness.Redis, flags ...string) []string {
 // javaAlone is the fleet that the others are compared with.
 func (w twins) javaAlone() compare.Fleet {
 	fleet := compare.Fleet{Redis: harness.NewClient(w.t, w.app.Redis, w.database), Node: always(w.app.URL())}
-	if w.layout == "indexed" {
+	if w.layout == "indexed" && !w.losesOwnEvents() {
 		fleet.Listener = w.app.URL()
 	}
 	return fleet
@@ -137,6 +150,9 @@ func (w twins) run(fleet compare.Fleet, steps []compare.Step) []compare.Outcome 
 		Transport:           w.transport,
 		Codec:               compare.JDK{},
 		EmptyCreatedMessage: w.bootTwo(),
+	}
+	if w.serializer != "" {
+		setup.Codec = compare.JSON{}
 	}
 	outcomes, err := compare.Run(w.t.Context(), setup, fleet, steps)
 	if err != nil {

@@ -8,11 +8,18 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
+	"github.com/springsessiongo/spring-session-go/springsession/jackson"
 	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
 )
 
 var serializers = map[string]springsession.Serializer{
-	"jdk": springsession.JDK{},
+	"jdk":             springsession.JDK{},
+	"jackson-generic": jackson.Generic2(nil),
+	"jackson2":        jackson.Security2(nil),
+	"jackson-plain":   jackson.Plain2(nil),
+	"jackson3":        jackson.Security3(nil),
+	"jackson3-unsafe": jackson.UnsafeTyping3(nil),
+	"jackson3-plain":  jackson.Plain3(nil),
 }
 
 var flushModes = map[string]springsession.FlushMode{

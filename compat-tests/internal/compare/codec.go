@@ -2,7 +2,10 @@ package compare
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
@@ -45,4 +48,32 @@ func (JDK) WithTime(stored string, millis int64) string {
 // Fields implements [Codec].
 func (JDK) Fields(message []byte) (map[string][]byte, error) {
 	return springsession.JDK{}.UnmarshalMap(message)
+}
+
+// JSON is the Codec of the Jackson serializers. It too does without the library.
+type JSON struct{}
+
+// Number implements [Codec].
+func (JSON) Number(stored string) (int64, string, error) {
+	n, err := strconv.ParseInt(stored, 10, 64)
+	return n, "JSON", err
+}
+
+// WithTime implements [Codec].
+func (JSON) WithTime(_ string, millis int64) string { return strconv.FormatInt(millis, 10) }
+
+// Fields implements [Codec]. It takes the type id off a Long, which Go leaves bare on purpose.
+func (JSON) Fields(message []byte) (map[string][]byte, error) {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(message, &members); err != nil {
+		return nil, err
+	}
+	fields := map[string][]byte{}
+	for name, value := range members {
+		if rest, ok := strings.CutPrefix(string(value), `["java.lang.Long",`); ok {
+			value = []byte(strings.TrimSuffix(rest, "]"))
+		}
+		fields[name] = value
+	}
+	return fields, nil
 }
