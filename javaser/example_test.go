@@ -5,6 +5,7 @@ import (
 	"log"
 
 	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
 )
 
 func ExampleMarshal() {
@@ -43,17 +44,17 @@ func ExampleEdit() {
 }
 
 // Put streams into a HashMap and take them out again, whatever their classes.
-func ExampleRaw() {
+func ExampleMarshal_raw() {
 	user, err := javaser.Marshal("alice")
 	if err != nil {
 		log.Fatal(err)
 	}
-	data, err := javaser.Marshal(map[string]javaser.Raw{"user": user, "cart": nil})
+	data, err := javaser.Marshal(map[string]java.Raw{"user": user, "cart": nil})
 	if err != nil {
 		log.Fatal(err)
 	}
 
-	var m map[string]javaser.Raw
+	var m map[string]java.Raw
 	if err := javaser.Unmarshal(data, &m); err != nil {
 		log.Fatal(err)
 	}

@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
-type rawMap = map[string]javaser.Raw
+type rawMap = map[string]java.Raw
 
 func createdEvent(tb testing.TB) rawMap {
 	tb.Helper()
@@ -20,9 +21,9 @@ func createdEvent(tb testing.TB) rawMap {
 		"creationTime":        marshal(tb, int64(1700000000000)),
 		"lastAccessedTime":    marshal(tb, int64(1700000000001)),
 		"maxInactiveInterval": marshal(tb, 1800),
-		"sessionAttr:cart":    java(tb, "cart"),
+		"sessionAttr:cart":    sample(tb, "cart"),
 		"sessionAttr:gone":    nil,
-		"sessionAttr:user":    java(tb, "string"),
+		"sessionAttr:user":    sample(tb, "string"),
 	}
 }
 
@@ -45,29 +46,29 @@ func TestHashMapsMatchJava(t *testing.T) {
 	}
 	for name, m := range cases {
 		t.Run(name, func(t *testing.T) {
-			if got, want := marshal(t, m), java(t, name); !bytes.Equal(got, want) {
+			if got, want := marshal(t, m), sample(t, name); !bytes.Equal(got, want) {
 				t.Errorf("Marshal:\n got %q\nwant %q", got, want)
 			}
-			unmarshalsTo(t, java(t, name), m)
+			unmarshalsTo(t, sample(t, name), m)
 		})
 	}
 }
 
 func TestHashMapCarriesAnyValue(t *testing.T) {
-	m := rawMap{"map": java(t, "map-created")}
+	m := rawMap{"map": sample(t, "map-created")}
 	for _, name := range []string{"inheritance", "proxy", "annotated", "blocks", "external", "login", "skips-primitives"} {
-		m[name] = java(t, "../stream/testdata/"+name)
+		m[name] = sample(t, "../stream/testdata/"+name)
 		m[name+" again"] = m[name]
 	}
 	unmarshalsTo(t, marshal(t, m), m)
 }
 
 func TestUnmarshalHashMap(t *testing.T) {
-	unmarshalsTo(t, java(t, "map-shared"), rawMap{"a": java(t, "cart"), "b": java(t, "cart")})
-	unmarshalsTo(t, java(t, "null"), nil)
+	unmarshalsTo(t, sample(t, "map-shared"), rawMap{"a": sample(t, "cart"), "b": sample(t, "cart")})
+	unmarshalsTo(t, sample(t, "null"), nil)
 
 	withSize := func(size byte) []byte {
-		data := java(t, "map-12")
+		data := sample(t, "map-12")
 		data[bytes.Index(data, []byte("\x77\x08"))+9] = size
 		return data
 	}
@@ -75,9 +76,9 @@ func TestUnmarshalHashMap(t *testing.T) {
 		data          []byte
 		class, reason string
 	}{
-		"a list":         {java(t, "cart"), "java.util.ArrayList", "different kinds"},
-		"a string":       {java(t, "string"), "java.lang.String", "different kinds"},
-		"an Integer key": {java(t, "map-integer-key"), "java.util.HashMap", "not a String"},
+		"a list":         {sample(t, "cart"), "java.util.ArrayList", "different kinds"},
+		"a string":       {sample(t, "string"), "java.lang.String", "different kinds"},
+		"an Integer key": {sample(t, "map-integer-key"), "java.util.HashMap", "not a String"},
 		"size too small": {withSize(11), "java.util.HashMap", "its size"},
 		"size too large": {withSize(13), "java.util.HashMap", "its size"},
 	} {

@@ -1,81 +1,122 @@
-// Package javaser converts between Go values and the streams of Java's
-// ObjectOutputStream, without a JVM and without the Java classes.
-//
-// A stream holds one value. The types correspond as follows:
-//
-//	Go              Java
-//	nil             null
-//	string          String
-//	bool            Boolean
-//	int8            Byte
-//	int16           Short
-//	int32, int      Integer
-//	int64           Long
-//	float32         Float
-//	float64         Double
-//	Char            Character
-//	[]byte          byte[]
-//	Raw             whatever its stream holds
-//	map[string]Raw  HashMap with String keys
-//
-// Nothing is rounded or cut: a value that does not fit is a [*TypeError].
-//
-// A Java string may hold half of a surrogate pair. In a Go string that half
-// takes its three-byte form (WTF-8), and so survives the way back. Any other
-// invalid UTF-8 is an error.
-//
-// A stream may have 16 MiB and nest 1,000 deep. Past that, the error wraps
-// stream.ErrLimit; for malformed data it wraps a *stream.SyntaxError.
-//
-// All functions are safe for concurrent use, keep no reference to their
-// arguments, and return errors that never hold a value. For streams of any
-// other class, see the package [github.com/springsessiongo/spring-session-go/javaser/stream].
 package javaser
 
-// Char is a java.lang.Character: one UTF-16 unit.
-type Char uint16
+import (
+	"bytes"
+	"fmt"
 
-// Marshal returns the stream that holds v. A nil v gives a stream that holds
-// null; a nil slice or map is an empty one. An int must fit an Integer; use
-// int64 for a Long. The same value always gives the same bytes.
-func Marshal(v any) ([]byte, error) {
-	if s, ok := scalarOf(v); ok {
-		return s.marshalAs(s.kind, v)
-	}
-	return marshalTree(v)
+	"github.com/springsessiongo/spring-session-go/internal/jdk"
+	"github.com/springsessiongo/spring-session-go/internal/mapping"
+	"github.com/springsessiongo/spring-session-go/internal/view"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
+	"github.com/springsessiongo/spring-session-go/javaser/stream"
+)
+
+// ErrNotStream is wrapped by the error for data that does not start as a JDK
+// stream does: most likely another serializer wrote it.
+var ErrNotStream = stream.ErrHeader
+
+// A TypeError reports a Java value and a Go value that do not fit each other.
+type TypeError = java.TypeError
+
+// Limits bound what is read and written. A field that is not positive takes its
+// default. Going past a limit is an error that wraps [stream.ErrLimit].
+type Limits struct {
+	// MaxSize is the size of a stream in bytes: 16 MiB by default, and less than 2 GiB at most.
+	MaxSize int
+	// MaxDepth is how deep values may nest: 1,000 by default, 100,000 at most.
+	MaxDepth int
 }
 
-// Unmarshal stores the value of the stream data in what v points to, which
-// is left as it was after an error.
+// Marshal returns the stream that holds v. The same value always gives the same bytes.
+func Marshal(v any) ([]byte, error) { return Limits{}.Marshal(v) }
+
+// Unmarshal stores the value of the stream data in what v points to. Empty data
+// stands for null. As in Java, bytes after the first value are ignored. After an
+// error, parts of the value may have been stored.
+func Unmarshal(data []byte, v any) error { return Limits{}.Unmarshal(data, v) }
+
+// Edit returns the stream stored with its value changed to v. Whatever v does not
+// name or does not change stays as it was, and so do all Java classes: a Long stays
+// a Long when v is an int. If nothing changes, the bytes are the same. Bytes after
+// the first value are kept.
 //
-// Byte, Short, Integer and Long go into any Go integer that holds the number,
-// Float and Double into either float that holds it exactly. Into an any go
-// null, strings, boxes and byte arrays, each as the first Go type that the
-// package's table lists for it. A map is replaced, not added to.
-// Null, which empty data also stands for, goes only into a type that can be
-// nil. As in Java, bytes after the first value are ignored.
-func Unmarshal(data []byte, v any) error {
-	if s, ok := readScalar(data); ok && s.store(v) {
+// A value that does not fit is a [*TypeError]. Null suits every class: if stored is
+// empty or holds null, v is written as by [Marshal].
+func Edit(stored []byte, v any) ([]byte, error) { return Limits{}.Edit(stored, v) }
+
+// Marshal is the function [Marshal] within l.
+func (l Limits) Marshal(v any) ([]byte, error) {
+	limits := stream.Limits(l).WithDefaults()
+	if out, ok := marshalScalar(v, limits.MaxSize); ok {
+		return out, nil
+	}
+	f := jdk.New(limits)
+	defer f.Release()
+	root, err := mapping.Encode(f, v, mapping.Limits{MaxDepth: limits.MaxDepth, Size: limits.MaxSize})
+	if err != nil {
+		return nil, err
+	}
+	out, err := f.Encode(root, nil)
+	return out, wrap(err)
+}
+
+// Unmarshal is the function [Unmarshal] within l.
+func (l Limits) Unmarshal(data []byte, v any) error {
+	limits := stream.Limits(l).WithDefaults()
+	if len(data) <= limits.MaxSize {
+		if s, ok := readScalar(data); ok && s.store(v) {
+			return nil
+		}
+	}
+	return withRoot(limits, data, func(f *jdk.Format, _ *stream.Stream, root view.Value) error {
+		return mapping.Decode(f, root, v, mapping.Limits{MaxDepth: limits.MaxDepth, Size: len(data)})
+	})
+}
+
+// Edit is the function [Edit] within l.
+func (l Limits) Edit(stored []byte, v any) (out []byte, err error) {
+	if len(stored) == 0 && v != nil {
+		return l.Marshal(v)
+	}
+	limits := stream.Limits(l).WithDefaults()
+	err = withRoot(limits, stored, func(f *jdk.Format, s *stream.Stream, old view.Value) error {
+		root, err := mapping.Edit(f, old, v, mapping.Limits{MaxDepth: limits.MaxDepth, Size: limits.MaxSize})
+		switch {
+		case err != nil:
+			return err
+		case root == old:
+			out = bytes.Clone(stored)
+			return nil
+		}
+		out, err = f.Encode(root, s)
+		return wrap(err)
+	})
+	return out, err
+}
+
+// withRoot calls use with the value of data. None of its arguments may be kept.
+func withRoot(limits stream.Limits, data []byte, use func(*jdk.Format, *stream.Stream, view.Value) error) error {
+	f := jdk.New(limits)
+	defer f.Release()
+	if len(data) == 0 {
+		return use(f, nil, view.Value{})
+	}
+	var useErr error
+	if err := limits.View(data, func(s *stream.Stream) error {
+		root, err := s.Root()
+		if err == nil {
+			useErr = use(f, s, jdk.ValueOf(root))
+		}
+		return err
+	}); err != nil {
+		return wrap(err)
+	}
+	return useErr
+}
+
+func wrap(err error) error {
+	if err == nil {
 		return nil
 	}
-	return unmarshalTree(data, v)
-}
-
-// Edit returns a stream that holds v in the Java class of the stream stored,
-// so that a cast that Java code applies to the old value also suits the new
-// one: a Long stays a Long when v is an int.
-//
-// A number that does not fit that class, or a value of another kind, is a
-// [*TypeError]. Null suits every class: if stored is empty or holds null, or
-// v is nil, Edit is [Marshal].
-func Edit(stored []byte, v any) ([]byte, error) {
-	old, oldIsScalar := readScalar(stored)
-	s, isScalar := scalarOf(v)
-	switch {
-	case oldIsScalar && old.kind == kindNull, isScalar && s.kind == kindNull:
-		return Marshal(v)
-	case oldIsScalar && isScalar:
-		return s.marshalAs(old.kind, v)
-	}
-	return editTree(stored, v)
+	return fmt.Errorf("javaser: %w", err)
 }

@@ -1,11 +1,12 @@
 package javaser
 
-// The Go side of scalars. Type switches stand in for reflection, so that the
-// caller's variable does not escape to the heap.
+// The Go side of scalars. Type switches stand in for reflection.
 
 import (
 	"bytes"
 	"math"
+
+	"github.com/springsessiongo/spring-session-go/javaser/java"
 )
 
 // A scalar is null, a string, a box or a byte array.
@@ -38,7 +39,7 @@ func scalarOf(v any) (scalar, bool) {
 		return scalar{kind: kindDouble, float: v}, true
 	case float32:
 		return scalar{kind: kindFloat, float: float64(v)}, true
-	case Char:
+	case java.Char:
 		return scalar{kind: kindCharacter, integer: int64(v)}, true
 	case bool:
 		if v {
@@ -71,7 +72,7 @@ func (s *scalar) value() any {
 	case kindBoolean:
 		return s.integer != 0
 	case kindCharacter:
-		return Char(s.integer)
+		return java.Char(s.integer)
 	case kindBytes:
 		return bytes.Clone(s.bytes)
 	default:
@@ -110,8 +111,8 @@ func (s *scalar) store(v any) bool {
 		return storeIf(s.kind.isFloat() && fitsFloat32(s.float), p, float32(s.float))
 	case *bool:
 		return storeIf(s.kind == kindBoolean, p, s.integer != 0)
-	case *Char:
-		return storeIf(s.kind == kindCharacter, p, Char(s.integer))
+	case *java.Char:
+		return storeIf(s.kind == kindCharacter, p, java.Char(s.integer))
 	case *[]byte:
 		return storeIf(s.kind == kindBytes || s.kind == kindNull, p, bytes.Clone(s.bytes))
 	case *any:

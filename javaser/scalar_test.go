@@ -13,11 +13,12 @@ import (
 	"testing"
 
 	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
-// java returns a stream that testdata/Values.java wrote.
-func java(tb testing.TB, name string) []byte {
+// sample returns a stream that testdata/Values.java wrote.
+func sample(tb testing.TB, name string) []byte {
 	tb.Helper()
 	data, err := os.ReadFile(filepath.Join("testdata", name+".ser"))
 	if err != nil {
@@ -62,7 +63,7 @@ var scalars = map[string]any{
 	"float":             float32(0.1),
 	"true":              true,
 	"false":             false,
-	"character":         javaser.Char(0xFFEE),
+	"character":         java.Char(0xFFEE),
 	"bytes":             []byte{0, 1, 255},
 	"bytes-empty":       []byte{},
 }
@@ -70,7 +71,7 @@ var scalars = map[string]any{
 func TestScalarsMatchJava(t *testing.T) {
 	for name, want := range scalars {
 		t.Run(name, func(t *testing.T) {
-			data := java(t, name)
+			data := sample(t, name)
 			if !bytes.Equal(marshal(t, want), data) {
 				t.Error("Marshal differs from Java")
 			}
@@ -95,9 +96,9 @@ func TestScalarsMatchJava(t *testing.T) {
 func TestMarshalOtherGoValues(t *testing.T) {
 	for name, v := range map[string]any{
 		"integer": -1800, "double-nan": math.NaN(), "float-nan": float32(math.NaN()),
-		"bytes-empty": []byte(nil), "null": javaser.Raw{}, "cart": javaser.Raw(java(t, "cart")),
+		"bytes-empty": []byte(nil), "null": java.Raw{}, "cart": java.Raw(sample(t, "cart")),
 	} {
-		if got := marshal(t, v); !bytes.Equal(got, java(t, name)) {
+		if got := marshal(t, v); !bytes.Equal(got, sample(t, name)) {
 			t.Errorf("%s: got %x", name, got)
 		}
 	}
@@ -112,7 +113,7 @@ func TestMarshalRefuses(t *testing.T) {
 		"overlong":         {"\xC0\x80", "java.lang.String", "UTF-8"},
 		"a pair in halves": {"\xED\xA0\xBD\xED\xB8\x80", "java.lang.String", "UTF-8"},
 		"channel":          {make(chan int), "", "no Java class"},
-		"bad key":          {map[string]javaser.Raw{"\xFF": nil}, "java.util.HashMap", "UTF-8"},
+		"bad key":          {map[string]java.Raw{"\xFF": nil}, "java.util.HashMap", "UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := javaser.Marshal(c.v)
@@ -134,20 +135,20 @@ func TestUnmarshalConvertsOnlyWhatFits(t *testing.T) {
 		target, want any    // what the target points to before and after
 		refused      string // the class in the error
 	}{
-		"Integer to int64":   {java(t, "integer"), int64(1), int64(-1800), ""},
+		"Integer to int64":   {sample(t, "integer"), int64(1), int64(-1800), ""},
 		"small Long to int":  {marshal(t, int64(7)), 1, 7, ""},
 		"Integer to uint8":   {marshal(t, 255), uint8(1), uint8(255), ""},
-		"Double to float32":  {java(t, "double"), float32(1), float32(-1.5), ""},
+		"Double to float32":  {sample(t, "double"), float32(1), float32(-1.5), ""},
 		"empty to bytes":     {nil, []byte{1}, []byte(nil), ""},
-		"object to Raw":      {java(t, "cart"), javaser.Raw{1}, javaser.Raw(java(t, "cart")), ""},
-		"null to Raw":        {java(t, "null"), javaser.Raw{1}, javaser.Raw(nil), ""},
-		"Long past int32":    {java(t, "long"), int32(1), int32(1), "java.lang.Long"},
-		"negative to uint64": {java(t, "byte"), uint64(1), uint64(1), "java.lang.Byte"},
+		"object to Raw":      {sample(t, "cart"), java.Raw{1}, java.Raw(sample(t, "cart")), ""},
+		"null to Raw":        {sample(t, "null"), java.Raw{1}, java.Raw(nil), ""},
+		"Long past int32":    {sample(t, "long"), int32(1), int32(1), "java.lang.Long"},
+		"negative to uint64": {sample(t, "byte"), uint64(1), uint64(1), "java.lang.Byte"},
 		"rounded":            {marshal(t, 0.1), float32(1), float32(1), "java.lang.Double"},
 		"Double to int":      {marshal(t, 2.0), 1, 1, "java.lang.Double"},
-		"String to int":      {java(t, "string"), 1, 1, "java.lang.String"},
-		"null to int":        {java(t, "null"), 1, 1, "null"},
-		"list to string":     {java(t, "cart"), "old", "old", "java.util.ArrayList"},
+		"String to int":      {sample(t, "string"), 1, 1, "java.lang.String"},
+		"null to int":        {sample(t, "null"), 1, 1, "null"},
+		"list to string":     {sample(t, "cart"), "old", "old", "java.util.ArrayList"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := reflect.New(reflect.TypeOf(c.target))
@@ -160,8 +161,8 @@ func TestUnmarshalConvertsOnlyWhatFits(t *testing.T) {
 			}
 		})
 	}
-	for _, target := range []any{nil, int64(0), (*int64)(nil), (*javaser.Raw)(nil)} {
-		wantTypeError(t, javaser.Unmarshal(java(t, "long"), target), "", "needs a pointer")
+	for _, target := range []any{nil, int64(0), (*int64)(nil), (*java.Raw)(nil)} {
+		wantTypeError(t, javaser.Unmarshal(sample(t, "long"), target), "", "needs a pointer")
 	}
 }
 
@@ -171,13 +172,13 @@ func TestBadStreamsAreRefusedEverywhere(t *testing.T) {
 		want error
 	}{
 		"JSON":       {[]byte(`"alice"`), javaser.ErrNotStream},
-		"cut string": {java(t, "string")[:11], io.ErrUnexpectedEOF},
-		"cut Long":   {java(t, "long")[:81], io.ErrUnexpectedEOF},
-		"too large":  {slices.Concat(java(t, "string"), make([]byte, 16<<20)), stream.ErrLimit},
+		"cut string": {sample(t, "string")[:11], io.ErrUnexpectedEOF},
+		"cut Long":   {sample(t, "long")[:81], io.ErrUnexpectedEOF},
+		"too large":  {slices.Concat(sample(t, "string"), make([]byte, 16<<20)), stream.ErrLimit},
 	} {
 		_, edit := javaser.Edit(c.data, "x")
-		_, raw := javaser.Marshal(javaser.Raw(c.data))
-		_, inMap := javaser.Marshal(map[string]javaser.Raw{"k": c.data})
+		_, raw := javaser.Marshal(java.Raw(c.data))
+		_, inMap := javaser.Marshal(map[string]java.Raw{"k": c.data})
 		for i, err := range []error{javaser.Unmarshal(c.data, new(any)), edit, raw, inMap} {
 			if !errors.Is(err, c.want) || strings.Contains(err.Error(), "alic") {
 				t.Errorf("%s, call %d: got %v, want %v", name, i, err, c.want)
@@ -200,19 +201,19 @@ func TestEditKeepsTheClass(t *testing.T) {
 		"string":              {"string-65536", "bob", "bob", ""},
 		"anything into null":  {"null", 7, int32(7), ""},
 		"null into anything":  {"cart", nil, nil, ""},
-		"map into HashMap":    {"map-12", map[string]javaser.Raw{}, map[string]javaser.Raw{}, ""},
-		"Raw of that class":   {"long", javaser.Raw(marshal(t, int64(7))), int64(7), ""},
+		"map into HashMap":    {"map-12", map[string]java.Raw{}, map[string]java.Raw{}, ""},
+		"Raw of that class":   {"long", java.Raw(marshal(t, int64(7))), int64(7), ""},
 		"too large":           {"byte", 128, nil, "java.lang.Byte"},
 		"rounded":             {"float", 0.1, nil, "java.lang.Float"},
 		"string into Long":    {"long", "7", nil, "java.lang.Long"},
 		"float into Long":     {"long", 7.0, nil, "java.lang.Long"},
 		"bytes into String":   {"string", []byte("x"), nil, "java.lang.String"},
 		"string into a list":  {"cart", "x", nil, "java.util.ArrayList"},
-		"map into a subclass": {"map-shared", map[string]javaser.Raw{}, nil, "java.util.LinkedHashMap"},
-		"Raw of another":      {"long", javaser.Raw(java(t, "integer")), nil, "java.lang.Long"},
+		"map into a subclass": {"map-shared", map[string]java.Raw{}, nil, "java.util.LinkedHashMap"},
+		"Raw of another":      {"long", java.Raw(sample(t, "integer")), nil, "java.lang.Long"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, stored := range [][]byte{java(t, c.stored), viaTree(java(t, c.stored))} {
+			for _, stored := range [][]byte{sample(t, c.stored), viaTree(sample(t, c.stored))} {
 				got, err := javaser.Edit(stored, c.v)
 				if c.refused != "" {
 					wantTypeError(t, err, c.refused, "")
@@ -225,7 +226,7 @@ func TestEditKeepsTheClass(t *testing.T) {
 }
 
 func TestLongDecodesWithoutAllocating(t *testing.T) {
-	data := java(t, "long")
+	data := sample(t, "long")
 	if allocs := testing.AllocsPerRun(100, func() {
 		var n int64
 		if err := javaser.Unmarshal(data, &n); err != nil || n != -1700000000000 {
@@ -240,7 +241,7 @@ func TestLongDecodesWithoutAllocating(t *testing.T) {
 // was read can be written.
 func FuzzUnmarshal(f *testing.F) {
 	for _, name := range []string{"string-unicode", "string-surrogates", "long", "float", "true", "bytes", "map-created", "map-shared"} {
-		f.Add(java(f, name))
+		f.Add(sample(f, name))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if len(data) < 4 {
@@ -251,7 +252,7 @@ func FuzzUnmarshal(f *testing.F) {
 		if (fastErr == nil) != (slowErr == nil) || !bytes.Equal(marshal(t, fast), marshal(t, slow)) {
 			t.Fatalf("fast path: %v, %v; tree: %v, %v", fast, fastErr, slow, slowErr)
 		}
-		var m, again map[string]javaser.Raw
+		var m, again map[string]java.Raw
 		if javaser.Unmarshal(data, &m) == nil {
 			if err := javaser.Unmarshal(marshal(t, m), &again); err != nil || len(again) != len(m) {
 				t.Fatalf("%d entries came back as %d, %v", len(m), len(again), err)
@@ -261,7 +262,7 @@ func FuzzUnmarshal(f *testing.F) {
 }
 
 func BenchmarkScalars(b *testing.B) {
-	long, text := java(b, "long"), java(b, "string")
+	long, text := sample(b, "long"), sample(b, "string")
 	for _, c := range []struct {
 		name string
 		op   func() error

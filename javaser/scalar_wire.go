@@ -6,11 +6,9 @@ package javaser
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 
 	"github.com/springsessiongo/spring-session-go/internal/mutf8"
-	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
 const (
@@ -41,10 +39,8 @@ func (k kind) isFloat() bool   { return k == kindDouble || k == kindFloat }
 // A layout is how Java writes one kind: the prefix, then a big-endian number
 // of size bytes, which is the value of a box or the length of what follows.
 type layout struct {
-	class    string
-	prefix   string
-	size     int
-	typeCode byte // of a box's one field
+	prefix string
+	size   int
 }
 
 const noSuperclass = "\x70"
@@ -52,8 +48,8 @@ const noSuperclass = "\x70"
 var numberClass = descriptor("java.lang.Number", -8742448824652078965, "\x00\x00", noSuperclass)
 
 var kinds = [...]layout{
-	kindNull:      {"null", header + "\x70", 0, 0},
-	kindString:    {"java.lang.String", header + "\x74", 2, 0},
+	kindNull:      {header + "\x70", 0},
+	kindString:    {header + "\x74", 2},
 	kindLong:      box("java.lang.Long", 4290774380558885855, "J", 8, numberClass),
 	kindInteger:   box("java.lang.Integer", 1360826667806852920, "I", 4, numberClass),
 	kindShort:     box("java.lang.Short", 7515723908773894738, "S", 2, numberClass),
@@ -62,12 +58,12 @@ var kinds = [...]layout{
 	kindFloat:     box("java.lang.Float", -2671257302660747028, "F", 4, numberClass),
 	kindBoolean:   box("java.lang.Boolean", -3665804199014368530, "Z", 1, noSuperclass),
 	kindCharacter: box("java.lang.Character", 3786198910865385080, "C", 2, noSuperclass),
-	kindBytes:     {"[B", header + "\x75" + descriptor("[B", -5984413125824719648, "\x00\x00", noSuperclass), 4, 0},
+	kindBytes:     {header + "\x75" + descriptor("[B", -5984413125824719648, "\x00\x00", noSuperclass), 4},
 }
 
 func box(class string, uid int64, typeCode string, size int, super string) layout {
 	oneField := "\x00\x01" + typeCode + "\x00\x05value"
-	return layout{class, header + "\x73" + descriptor(class, uid, oneField, super), size, typeCode[0]}
+	return layout{header + "\x73" + descriptor(class, uid, oneField, super), size}
 }
 
 // descriptor returns the bytes that describe a plain Serializable class.
@@ -82,9 +78,6 @@ func descriptor(class string, uid int64, fields, super string) string {
 func readScalar(data []byte) (scalar, bool) {
 	if len(data) == 0 {
 		return scalar{}, true
-	}
-	if len(data) > stream.DefaultMaxSize {
-		return scalar{}, false
 	}
 	for k := range kinds {
 		if n, rest, ok := cutNumber(data, kinds[k].prefix, kinds[k].size); ok {
@@ -140,53 +133,33 @@ func signExtend(n int64, size int) int64 {
 	return n << shift >> shift
 }
 
-// marshalAs writes s, which came from the Go value v, in the Java class k.
-func (s *scalar) marshalAs(k kind, v any) ([]byte, error) {
-	l := kinds[k]
-	n := uint64(s.integer)
-	var text string
-	switch {
-	case k.isInteger() && s.kind.isInteger():
-		if signExtend(s.integer, l.size) != s.integer {
-			if k == s.kind {
-				return nil, typeError(l.class, v, reasonRange+"; use int64, which is a Long")
-			}
-			return nil, typeError(l.class, v, reasonRange)
-		}
-	case k == kindDouble && s.kind.isFloat():
-		n = math.Float64bits(s.float)
-		if math.IsNaN(s.float) {
-			n = 0x7FF8000000000000 // the one NaN that Java writes
-		}
-	case k == kindFloat && s.kind.isFloat():
-		if !fitsFloat32(s.float) {
-			return nil, typeError(l.class, v, reasonRange+"; convert it to float32")
-		}
-		n = uint64(math.Float32bits(float32(s.float)))
-		if math.IsNaN(s.float) {
-			n = 0x7FC00000
-		}
-	case k != s.kind:
-		return nil, typeError(l.class, v, reasonKind)
-	case k == kindString:
-		var ok bool
-		if text, ok = mutf8.Encode(s.text); !ok {
-			return nil, typeError(l.class, v, reasonText+"; use []byte for binary data")
-		}
-		n = uint64(len(text))
-		if n > math.MaxUint16 {
+// marshalScalar writes v if it is a scalar that fits its class and maxSize.
+// Everything else, errors included, is left to the general path.
+func marshalScalar(v any, maxSize int) ([]byte, bool) {
+	s, ok := scalarOf(v)
+	l, n, text := kinds[s.kind], uint64(s.integer), ""
+	switch s.kind {
+	case kindInteger:
+		ok = signExtend(s.integer, l.size) == s.integer
+	case kindDouble:
+		n, ok = math.Float64bits(s.float), !math.IsNaN(s.float)
+	case kindFloat:
+		n, ok = uint64(math.Float32bits(float32(s.float))), !math.IsNaN(s.float)
+	case kindString:
+		text, ok = mutf8.Encode(s.text)
+		if n = uint64(len(text)); n > math.MaxUint16 {
 			l.prefix, l.size = longStringPrefix, 8
 		}
-	case k == kindBytes:
+	case kindBytes:
 		n = uint64(len(s.bytes))
 	}
 	size := len(l.prefix) + l.size + len(text) + len(s.bytes)
-	if size > stream.DefaultMaxSize {
-		return nil, fmt.Errorf("javaser: the value is larger than 16 MiB: %w", stream.ErrLimit)
+	if !ok || size > maxSize {
+		return nil, false
 	}
 	out := append(make([]byte, 0, size), l.prefix...)
 	for i := l.size - 1; i >= 0; i-- {
 		out = append(out, byte(n>>(8*i)))
 	}
-	return append(append(out, text...), s.bytes...), nil
+	return append(append(out, text...), s.bytes...), true
 }

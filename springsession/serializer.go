@@ -1,6 +1,9 @@
 package springsession
 
-import "github.com/springsessiongo/spring-session-go/javaser"
+import (
+	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
+)
 
 // A Serializer turns values into stored bytes and back. It must match the Java
 // side's: the bean springSessionDefaultRedisSerializer or, without one, [JDK].
@@ -44,12 +47,12 @@ func (JDK) Edit(stored []byte, v any) ([]byte, error) { return javaser.Edit(stor
 
 // MarshalMap implements [MapSerializer].
 func (JDK) MarshalMap(values map[string][]byte) ([]byte, error) {
-	return javaser.Marshal(retype[javaser.Raw](values))
+	return javaser.Marshal(retype[java.Raw](values))
 }
 
 // UnmarshalMap implements [MapSerializer].
 func (JDK) UnmarshalMap(data []byte) (map[string][]byte, error) {
-	var values map[string]javaser.Raw
+	var values map[string]java.Raw
 	if err := javaser.Unmarshal(data, &values); err != nil {
 		return nil, err
 	}

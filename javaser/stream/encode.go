@@ -24,7 +24,7 @@ func (l Limits) Encode(s *Stream) ([]byte, error) {
 	}
 	e := encoders.Get().(*encoder)
 	*e = encoder{
-		stream: s, limits: l.withDefaults(),
+		stream: s, limits: l.WithDefaults(),
 		out: append(e.out[:0], header...), written: e.written, chains: append(e.chains[:0], chain{}),
 	}
 	e.resetHandles()

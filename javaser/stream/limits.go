@@ -23,7 +23,8 @@ type Limits struct {
 	MaxDepth int
 }
 
-func (l Limits) withDefaults() Limits {
+// WithDefaults returns the limits that are in force under l.
+func (l Limits) WithDefaults() Limits {
 	if l.MaxSize <= 0 {
 		l.MaxSize = DefaultMaxSize
 	}

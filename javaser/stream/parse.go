@@ -100,7 +100,7 @@ func (p *parser) release(pool *sync.Pool, size int) {
 }
 
 func (p *parser) parse(s *Stream, data []byte, l Limits) error {
-	l = l.withDefaults()
+	l = l.WithDefaults()
 	switch {
 	case !bytes.HasPrefix(data, []byte(header)):
 		return &SyntaxError{Reason: "not a JDK serialization stream", Err: ErrHeader}
@@ -196,7 +196,7 @@ func (p *parser) collect(start int) []Node {
 	if len(gathered) == 0 {
 		return nil
 	}
-	list := p.nodes.take(len(gathered), p.scale)
+	list := p.nodes.Take(len(gathered), p.scale)
 	copy(list, gathered)
 	clear(gathered)
 	p.pending = p.pending[:start]

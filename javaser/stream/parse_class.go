@@ -49,7 +49,7 @@ func (p *parser) newClass(rank int) int {
 		p.failAt(p.pos, tooLongChain, ErrLimit)
 		return 0
 	}
-	c, i := &p.classes.take(1, p.scale)[0], len(p.chains)
+	c, i := &p.classes.Take(1, p.scale)[0], len(p.chains)
 	p.chains = append(p.chains, chain{class: c})
 	p.handles = append(p.handles, handle{node: c, chain: i})
 	c.Proxy = p.peek() == tagProxyClass
@@ -104,7 +104,7 @@ func (p *parser) declaredFields(c *Class) {
 	if n == 0 || !p.spend(costOfField*int64(n)) {
 		return
 	}
-	c.Fields = p.fields.take(n, p.scale*2)
+	c.Fields = p.fields.Take(n, p.scale*2)
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		f.Type = byte(p.number(1))

@@ -12,7 +12,7 @@ func (p *parser) content() Node {
 		return p.value()
 	}
 	p.pos++
-	b := &p.blocks.take(1, p.scale/4)[0]
+	b := &p.blocks.Take(1, p.scale/4)[0]
 	if tag == tagBlock {
 		b.Data = p.bytes(p.number(1))
 	} else {
@@ -65,7 +65,7 @@ func (p *parser) reference() handle {
 }
 
 func (p *parser) newString() *String {
-	s := &p.strings.take(1, p.scale*3/2)[0]
+	s := &p.strings.Take(1, p.scale*3/2)[0]
 	long := p.peek() == tagLongString
 	p.pos++
 	if long {
@@ -81,7 +81,7 @@ func (p *parser) newString() *String {
 func (p *parser) atString() bool { return p.peek() == tagString || p.peek() == tagLongString }
 
 func (p *parser) enum() *Enum {
-	e := &p.enums.take(1, 2)[0]
+	e := &p.enums.Take(1, 2)[0]
 	if e.Class = p.classOfValue().class; p.halted || !p.check(e.Class.checkForEnum()) {
 		return e
 	}
@@ -95,7 +95,7 @@ func (p *parser) enum() *Enum {
 }
 
 func (p *parser) array() *Array {
-	a := &p.arrays.take(1, 2)[0]
+	a := &p.arrays.Take(1, 2)[0]
 	if a.Class = p.classOfValue().class; p.halted || !p.check(a.Class.checkForArray()) {
 		return a
 	}
@@ -116,7 +116,7 @@ func (p *parser) array() *Array {
 }
 
 func (p *parser) object() *Object {
-	o := &p.objects.take(1, p.scale)[0]
+	o := &p.objects.Take(1, p.scale)[0]
 	c := p.classOfValue()
 	if o.Class = c.class; p.halted || !p.check(o.Class.checkForObject()) {
 		return o
@@ -125,10 +125,10 @@ func (p *parser) object() *Object {
 	switch {
 	case !p.descend(1):
 	case o.Class.isExternalizable():
-		o.Levels = p.levels.take(1, p.scale)
+		o.Levels = p.levels.Take(1, p.scale)
 		o.Levels[0] = Level{Class: o.Class, Annotation: p.annotation(len(p.pending))}
 	case c.levels > 0 && p.spend(costOfLevel*int64(c.levels)):
-		o.Levels = p.levels.take(c.levels, p.scale)
+		o.Levels = p.levels.Take(c.levels, p.scale)
 		for i, at := c.levels-1, c.last; i >= 0; i-- {
 			o.Levels[i].Class = p.chains[at].class
 			at = p.chains[p.chains[at].super].last
@@ -152,7 +152,7 @@ func (p *parser) fieldValues(l *Level, mayEndEarly bool) int {
 	if len(fields) == 0 || !p.spend(costOfValue*int64(len(fields))) {
 		return 0
 	}
-	values := p.values.take(len(fields), p.scale*2)
+	values := p.values.Take(len(fields), p.scale*2)
 	l.Values = values
 	i, rest := 0, p.data[p.pos:]
 	for ; i < len(fields) && len(rest) >= 8; i++ { // p.number, without the calls

@@ -109,6 +109,9 @@ func (s *String) Text() string {
 	return text
 }
 
+// Encoded returns the string in modified UTF-8, as the stream has it.
+func (s *String) Encoded() string { return s.encoded }
+
 // SetText changes the string wherever the tree refers to it. It returns
 // [ErrInvalidText] if text is not what [String.Text] could have returned.
 func (s *String) SetText(text string) error {
