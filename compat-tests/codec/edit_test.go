@@ -77,11 +77,11 @@ func collectionEdits(t *testing.T) (edits []edit) {
 		becomes(`(singletonList "b")`, `(singletonList "c")`, []string{"c"}),
 		becomes(`(singleton "b")`, `(singleton "c")`, []string{"c"}),
 		becomes(`(singletonMap "b" 2L)`, `(singletonMap "b" 3L)`, map[string]int{"b": 3}),
-		// These classes cannot grow, so the plain collection of their kind takes their place.
-		becomes(`(singletonList "b")`, `(ArrayList "b" "c")`, []string{"b", "c"}),
-		becomes(`(emptyList)`, `(ArrayList "c")`, []string{"c"}),
-		becomes(`(emptySet)`, `(HashSet "c")`, []string{"c"}),
-		becomes(`(emptyMap)`, `(HashMap "c" 1)`, map[string]int{"c": 1}),
+		// These classes cannot grow, so an unmodifiable collection of their kind takes their place.
+		becomes(`(singletonList "b")`, `(unmodifiableList "b" "c")`, []string{"b", "c"}),
+		becomes(`(emptyList)`, `(unmodifiableList "c")`, []string{"c"}),
+		becomes(`(emptySet)`, `(unmodifiableLinkedSet "c")`, []string{"c"}),
+		becomes(`(emptyMap)`, `(unmodifiableMap "c" 1)`, map[string]int{"c": 1}),
 		becomes(`(EnumSet (Status "SHIPPED"))`, `(EnumSet (Status "NEW") (Status "SHIPPED"))`, []string{"SHIPPED", "NEW"}),
 		becomes(`(EnumSet)`, `(EnumSet (Status "NEW"))`, []string{"NEW"}),
 		both(`(EnumMap (Status "PAID") 1L)`, `(EnumMap (Status "PAID") 1L (Status "NEW") 2L)`, func(m *map[string]int) { (*m)["NEW"] = 2 }),

@@ -262,7 +262,7 @@ func (g *generator) object(depth int) (any, string) {
 		texts, parts := g.texts()
 		totals, totalParts := g.totals()
 		t = t.Truncate(time.Millisecond)
-		return declared{Tags: texts, Totals: totals, Queue: texts, Names: texts, Counts: []int{int(int32(n))}, Date: t, Count: int(n), Status: string(state)},
+		return declared{Tags: texts, Totals: totals, Queue: texts, Names: texts, Counts: []int{int(int32(n))}, Date: t, Count: int(n), Status: state},
 			group("Declared", "tags", group("HashSet", parts...), "totals", group("TreeMap", totalParts...), "queue", group("LinkedList", parts...),
 				"names", group("String[]", parts...), fmt.Sprintf("counts (int[] %d) count %dL", int32(n), n), "date", instant("Date", t), "status", stateText)
 	case 4:

@@ -78,7 +78,7 @@ type declared struct {
 	Date   time.Time        `java:",class=java.util.Date"`
 	Count  int              `java:",class=java.lang.Long"`
 	Link   *url.URL
-	Status string `java:",class=fixture.codec.Shop$Status"`
+	Status status
 }
 
 type holder struct {
