@@ -163,10 +163,10 @@ type Format interface {
 	Writer
 }
 
-// A Visitor, as the target of any Unmarshal in this module, is handed the value
-// itself. Neither argument may be kept after it returns.
+// A Visitor is handed the value itself when it is the target of any Unmarshal in
+// this module. Neither argument may be kept after it returns.
 type Visitor func(r Reader, v Value) error
 
-// A Builder, as or within the source of any Marshal or Edit in this module, makes
-// its value itself. In an edit, slot.Like is the value that it replaces.
+// A Builder makes its value itself when it is, or is within, the source of any Marshal
+// or Edit in this module. In an edit, slot.Like is the value that it replaces.
 type Builder func(f Format, slot Slot) (Value, error)
