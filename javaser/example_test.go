@@ -40,7 +40,7 @@ func ExampleEdit() {
 	fmt.Println(err)
 	// Output:
 	// int64 42
-	// javaser: Java "java.lang.Long" and Go string: they are different kinds of value
+	// java: Go's string and Java's java.lang.Long: they are different kinds of value
 }
 
 // Put streams into a HashMap and take them out again, whatever their classes.

@@ -78,9 +78,9 @@ func TestUnmarshalHashMap(t *testing.T) {
 	}{
 		"a list":         {sample(t, "cart"), "java.util.ArrayList", "different kinds"},
 		"a string":       {sample(t, "string"), "java.lang.String", "different kinds"},
-		"an Integer key": {sample(t, "map-integer-key"), "java.util.HashMap", "not a String"},
-		"size too small": {withSize(11), "java.util.HashMap", "its size"},
-		"size too large": {withSize(13), "java.util.HashMap", "its size"},
+		"an Integer key": {sample(t, "map-integer-key"), "java.lang.Integer", "different kinds"},
+		"size too small": {withSize(11), "java.util.HashMap", "not laid out"},
+		"size too large": {withSize(13), "java.util.HashMap", "not laid out"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantTypeError(t, javaser.Unmarshal(c.data, new(rawMap)), c.class, c.reason)

@@ -3,6 +3,7 @@ package javaser
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 
 	"github.com/springsessiongo/spring-session-go/internal/jdk"
 	"github.com/springsessiongo/spring-session-go/internal/mapping"
@@ -41,7 +42,8 @@ func Unmarshal(data []byte, v any) error { return Limits{}.Unmarshal(data, v) }
 // the first value are kept.
 //
 // A value that does not fit is a [*TypeError]. Null suits every class: if stored is
-// empty or holds null, v is written as by [Marshal].
+// empty or holds null, v is written as by [Marshal], except that a nil slice or map
+// leaves a stream that holds null as it is.
 func Edit(stored []byte, v any) ([]byte, error) { return Limits{}.Edit(stored, v) }
 
 // Marshal is the function [Marshal] within l.
@@ -80,6 +82,10 @@ func (l Limits) Edit(stored []byte, v any) (out []byte, err error) {
 	}
 	limits := stream.Limits(l).WithDefaults()
 	err = withRoot(limits, stored, func(f *jdk.Format, s *stream.Stream, old view.Value) error {
+		if old == (view.Value{}) && isNil(v) {
+			out = bytes.Clone(stored)
+			return nil
+		}
 		root, err := mapping.Edit(f, old, v, mapping.Limits{MaxDepth: limits.MaxDepth, Size: limits.MaxSize})
 		switch {
 		case err != nil:
@@ -92,6 +98,12 @@ func (l Limits) Edit(stored []byte, v any) (out []byte, err error) {
 		return wrap(err)
 	})
 	return out, err
+}
+
+// isNil reports whether v is what null is read as in a slice or a map.
+func isNil(v any) bool {
+	value := reflect.Indirect(reflect.ValueOf(v))
+	return (value.Kind() == reflect.Slice || value.Kind() == reflect.Map) && value.IsNil()
 }
 
 // withRoot calls use with the value of data. None of its arguments may be kept.

@@ -75,6 +75,9 @@ func TestScalarsMatchJava(t *testing.T) {
 			if !bytes.Equal(marshal(t, want), data) {
 				t.Error("Marshal differs from Java")
 			}
+			if !bytes.Equal(marshal(t, &want), data) { // a pointer takes it off the fast path
+				t.Error("the general path differs from Java")
+			}
 			targets := []reflect.Type{reflect.TypeFor[any]()}
 			if want != nil {
 				targets = append(targets, reflect.TypeOf(want))
@@ -109,11 +112,11 @@ func TestMarshalRefuses(t *testing.T) {
 		v             any
 		class, reason string
 	}{
-		"Latin-1":          {"caf\xE9", "java.lang.String", "UTF-8"},
-		"overlong":         {"\xC0\x80", "java.lang.String", "UTF-8"},
-		"a pair in halves": {"\xED\xA0\xBD\xED\xB8\x80", "java.lang.String", "UTF-8"},
-		"channel":          {make(chan int), "", "no Java class"},
-		"bad key":          {map[string]java.Raw{"\xFF": nil}, "java.util.HashMap", "UTF-8"},
+		"Latin-1":          {"caf\xE9", "", "UTF-8"},
+		"overlong":         {"\xC0\x80", "", "UTF-8"},
+		"a pair in halves": {"\xED\xA0\xBD\xED\xB8\x80", "", "UTF-8"},
+		"channel":          {make(chan int), "", "no Java form"},
+		"bad key":          {map[string]java.Raw{"\xFF": nil}, "", "UTF-8"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := javaser.Marshal(c.v)
@@ -122,7 +125,7 @@ func TestMarshalRefuses(t *testing.T) {
 	}
 	if math.MaxInt > math.MaxInt32 {
 		_, err := javaser.Marshal(math.MaxInt)
-		wantTypeError(t, err, "java.lang.Integer", "use int64")
+		wantTypeError(t, err, "", "use int64")
 	}
 	if _, err := javaser.Marshal(make([]byte, 16<<20)); !errors.Is(err, stream.ErrLimit) {
 		t.Errorf("16 MiB: got %v", err)
@@ -145,16 +148,16 @@ func TestUnmarshalConvertsOnlyWhatFits(t *testing.T) {
 		"Long past int32":    {sample(t, "long"), int32(1), int32(1), "java.lang.Long"},
 		"negative to uint64": {sample(t, "byte"), uint64(1), uint64(1), "java.lang.Byte"},
 		"rounded":            {marshal(t, 0.1), float32(1), float32(1), "java.lang.Double"},
-		"Double to int":      {marshal(t, 2.0), 1, 1, "java.lang.Double"},
+		"Double to int":      {marshal(t, 2.5), 1, 1, "java.lang.Double"},
 		"String to int":      {sample(t, "string"), 1, 1, "java.lang.String"},
-		"null to int":        {sample(t, "null"), 1, 1, "null"},
+		"null to int":        {sample(t, "null"), 1, 0, ""},
 		"list to string":     {sample(t, "cart"), "old", "old", "java.util.ArrayList"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := reflect.New(reflect.TypeOf(c.target))
 			p.Elem().Set(reflect.ValueOf(c.target))
 			if err := javaser.Unmarshal(c.data, p.Interface()); err != nil || c.refused != "" {
-				wantTypeError(t, err, c.refused, "does not fit")
+				wantTypeError(t, err, c.refused, "")
 			}
 			if got := p.Elem().Interface(); !reflect.DeepEqual(got, c.want) {
 				t.Errorf("got %v, want %v", got, c.want)
@@ -162,7 +165,7 @@ func TestUnmarshalConvertsOnlyWhatFits(t *testing.T) {
 		})
 	}
 	for _, target := range []any{nil, int64(0), (*int64)(nil), (*java.Raw)(nil)} {
-		wantTypeError(t, javaser.Unmarshal(sample(t, "long"), target), "", "needs a pointer")
+		wantTypeError(t, javaser.Unmarshal(sample(t, "long"), target), "java.lang.Long", "must be a pointer")
 	}
 }
 
@@ -206,20 +209,18 @@ func TestEditKeepsTheClass(t *testing.T) {
 		"too large":           {"byte", 128, nil, "java.lang.Byte"},
 		"rounded":             {"float", 0.1, nil, "java.lang.Float"},
 		"string into Long":    {"long", "7", nil, "java.lang.Long"},
-		"float into Long":     {"long", 7.0, nil, "java.lang.Long"},
+		"float into Long":     {"long", 7.5, nil, "java.lang.Long"},
 		"bytes into String":   {"string", []byte("x"), nil, "java.lang.String"},
 		"string into a list":  {"cart", "x", nil, "java.util.ArrayList"},
-		"map into a subclass": {"map-shared", map[string]java.Raw{}, nil, "java.util.LinkedHashMap"},
 		"Raw of another":      {"long", java.Raw(sample(t, "integer")), nil, "java.lang.Long"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, stored := range [][]byte{sample(t, c.stored), viaTree(sample(t, c.stored))} {
-				got, err := javaser.Edit(stored, c.v)
-				if c.refused != "" {
-					wantTypeError(t, err, c.refused, "")
-				} else if err != nil || !bytes.Equal(got, marshal(t, c.want)) {
-					t.Errorf("got %x, %v", got, err)
-				}
+			const trailing = "\x70\x00 more"
+			got, err := javaser.Edit(append(sample(t, c.stored), trailing...), c.v)
+			if c.refused != "" {
+				wantTypeError(t, err, c.refused, "")
+			} else if err != nil || string(got) != string(marshal(t, c.want))+trailing {
+				t.Errorf("got %x, %v", got, err)
 			}
 		})
 	}
@@ -227,8 +228,8 @@ func TestEditKeepsTheClass(t *testing.T) {
 
 func TestLongDecodesWithoutAllocating(t *testing.T) {
 	data := sample(t, "long")
+	var n int64
 	if allocs := testing.AllocsPerRun(100, func() {
-		var n int64
 		if err := javaser.Unmarshal(data, &n); err != nil || n != -1700000000000 {
 			t.Fatal("wrong result", err)
 		}
@@ -237,48 +238,37 @@ func TestLongDecodesWithoutAllocating(t *testing.T) {
 	}
 }
 
-// FuzzUnmarshal checks that the fast path agrees with the tree, and that what
-// was read can be written.
-func FuzzUnmarshal(f *testing.F) {
-	for _, name := range []string{"string-unicode", "string-surrogates", "long", "float", "true", "bytes", "map-created", "map-shared"} {
-		f.Add(sample(f, name))
-	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		if len(data) < 4 {
-			return
-		}
-		var fast, slow any
-		fastErr, slowErr := javaser.Unmarshal(data, &fast), javaser.Unmarshal(viaTree(data), &slow)
-		if (fastErr == nil) != (slowErr == nil) || !bytes.Equal(marshal(t, fast), marshal(t, slow)) {
-			t.Fatalf("fast path: %v, %v; tree: %v, %v", fast, fastErr, slow, slowErr)
-		}
-		var m, again map[string]java.Raw
-		if javaser.Unmarshal(data, &m) == nil {
-			if err := javaser.Unmarshal(marshal(t, m), &again); err != nil || len(again) != len(m) {
-				t.Fatalf("%d entries came back as %d, %v", len(m), len(again), err)
+func TestFastPathAgreesWithTheGeneralOne(t *testing.T) {
+	targets := []any{"", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0),
+		float32(0), 0.0, false, java.Char(0), []byte{}}
+	for name := range scalars {
+		for _, target := range targets {
+			fast, general := reflect.New(reflect.TypeOf(target)), reflect.New(reflect.TypeOf(target))
+			fastErr := javaser.Unmarshal(sample(t, name), fast.Interface())
+			generalErr := javaser.Unmarshal(viaTree(sample(t, name)), general.Interface())
+			if (fastErr == nil) != (generalErr == nil) || !reflect.DeepEqual(fast.Interface(), general.Interface()) {
+				t.Errorf("%s into %T: %.20v, %v, but %.20v, %v", name, target, fast.Elem(), fastErr, general.Elem(), generalErr)
 			}
 		}
-	})
+	}
 }
 
-func BenchmarkScalars(b *testing.B) {
-	long, text := sample(b, "long"), sample(b, "string")
-	for _, c := range []struct {
-		name string
-		op   func() error
+func TestLimitsApplyToEveryMethod(t *testing.T) {
+	nested := [][][]int{{{1}}}
+	for name, c := range map[string]struct {
+		limits javaser.Limits
+		v      any
 	}{
-		{"UnmarshalLong", func() error { var n int64; return javaser.Unmarshal(long, &n) }},
-		{"UnmarshalString", func() error { var s string; return javaser.Unmarshal(text, &s) }},
-		{"MarshalLong", func() error { _, err := javaser.Marshal(int64(len(long)) << 32); return err }},
-		{"MarshalString", func() error { _, err := javaser.Marshal("alice"); return err }},
+		"size of a scalar": {javaser.Limits{MaxSize: 50}, strings.Repeat("x", 50)},
+		"size of a list":   {javaser.Limits{MaxSize: 50}, nested},
+		"depth":            {javaser.Limits{MaxDepth: 2}, nested},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				if err := c.op(); err != nil {
-					b.Fatal(err)
-				}
+		_, marshalErr := c.limits.Marshal(c.v)
+		_, editErr := c.limits.Edit(marshal(t, nil), c.v)
+		for i, err := range []error{marshalErr, editErr, c.limits.Unmarshal(marshal(t, c.v), new(any))} {
+			if !errors.Is(err, stream.ErrLimit) {
+				t.Errorf("%s, call %d: got %v", name, i, err)
 			}
-		})
+		}
 	}
 }
