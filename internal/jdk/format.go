@@ -60,7 +60,7 @@ func New(limits stream.Limits) *Format {
 // Release lets another call reuse the memory of f. Neither f nor a value that it
 // made may be used afterwards. Calling it is optional.
 func (f *Format) Release() {
-	const maxNodes, maxRemembered = 1 << 16, 1024
+	const maxNodes, maxRemembered = 1 << 18, 1024
 	if f.objects.Used()+f.values.Used()+f.strings.Used()+f.nodes.Used()+f.blocks.Used()+f.classes.fields.Used()+f.bytes.Used()/16 > maxNodes ||
 		len(f.declared)+len(f.layouts.all) > maxRemembered {
 		return

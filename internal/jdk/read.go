@@ -178,17 +178,23 @@ func (f *Format) Fields(v view.Value, buf []view.Field) []view.Field {
 		buf = append(buf, f.fieldsOf(l.Class)...)
 		fields := buf[start:]
 		for j := range l.Values {
-			switch value, declared := &l.Values[j], &l.Class.Fields[j]; {
-			case declared.Signature == nil:
-				fields[j].Value.Code, fields[j].Value.Bits = declared.Type, value.Bits
-			case value.Node == stream.Node(o) && declared.Name == "cause" && l.Class.Name == throwableName:
-				// That is how a Throwable says that it has none.
-			default:
-				fields[j].Value.Node = value.Node
-			}
+			setValue(&fields[j].Value, o, l, j)
 		}
 	}
 	return buf
+}
+
+// setValue sets v to the i-th field of l, a level of o.
+func setValue(v *view.Value, o *stream.Object, l *stream.Level, i int) {
+	value, declared := &l.Values[i], &l.Class.Fields[i]
+	switch self, _ := value.Node.(*stream.Object); {
+	case declared.Signature == nil:
+		*v = view.Value{Code: declared.Type, Bits: value.Bits}
+	case self == o && declared.Name == "cause" && l.Class.Name == throwableName:
+		*v = null // that is how a Throwable says that it has none
+	default:
+		*v = view.Value{Node: value.Node}
+	}
 }
 
 // Shape implements [view.Reader].

@@ -32,12 +32,14 @@ func Decode(r view.Reader, v view.Value, target any, limits Limits) error {
 	if visit, ok := target.(view.Visitor); ok {
 		return visit(r, v)
 	}
-	return finish(newDecoder(r, limits).into(v, target))
+	d := newDecoder(r, limits)
+	defer returnStack(lendStack(&d.items), &d.items)
+	return finish(d.into(v, target))
 }
 
 func newDecoder(r view.Reader, limits Limits) *decoder {
 	// Without shared values a document holds fewer values than bytes.
-	return &decoder{walk: walk{maxDepth: limits.MaxDepth, budget: 1<<20 + 4*limits.Size}, matcher: matcher{r: r}}
+	return &decoder{walk: walk{maxDepth: limits.MaxDepth, budget: 1<<20 + 4*limits.Size}, matcher: newMatcher(r)}
 }
 
 func (d *decoder) into(v view.Value, target any) error {
@@ -205,9 +207,15 @@ func (d *decoder) list(items []view.Value, dst reflect.Value, t *goType) error {
 	} else if dst.Len() != len(items) {
 		return errLength
 	}
-	for i, item := range items {
-		if err := d.value(item, dst.Index(i), t.elem); err != nil {
+	for i := 0; i < len(items); {
+		if err := d.value(items[i], dst.Index(i), t.elem); err != nil {
 			return inItem(err, i)
+		}
+		if i++; i == 1 {
+			var err error
+			if i, err = d.alike(items, dst, t.elem); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -247,6 +255,9 @@ func (d *decoder) set(items []view.Value, dst reflect.Value, t *goType) error {
 }
 
 func (d *decoder) entries(items []view.Value, dst reflect.Value, t *goType) error {
+	if d.textMap(items, dst) {
+		return distinct(dst, len(items)/2)
+	}
 	dst.Set(reflect.MakeMapWithSize(t.Type, len(items)/2))
 	key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
 	for i := 0; i < len(items); i += 2 {

@@ -53,7 +53,7 @@ type made struct {
 }
 
 func newEncoder(f view.Format, limits Limits) *encoder {
-	return &encoder{walk: walk{maxDepth: limits.MaxDepth, budget: limits.Size}, matcher: matcher{r: f}, f: f, limits: limits}
+	return &encoder{walk: walk{maxDepth: limits.MaxDepth, budget: limits.Size}, matcher: newMatcher(f), f: f, limits: limits}
 }
 
 // Encode returns the value that stands for source.
@@ -64,6 +64,7 @@ func Encode(f view.Format, source any, limits Limits) (view.Value, error) {
 // Edit returns the successor of old that holds source. Parts of old may be changed.
 func Edit(f view.Format, old view.Value, source any, limits Limits) (view.Value, error) {
 	e := newEncoder(f, limits)
+	defer returnStack(lendStack(&e.values), &e.values)
 	root, err := e.any(source, place{Slot: view.Slot{Like: old, Root: true}, edit: old != null})
 	if err != nil {
 		return null, finish(err)

@@ -120,6 +120,11 @@ func (e *encoder) goMap(src reflect.Value, t *goType, at place) (view.Value, err
 	if e.f.Kind(at.Like) == view.Object {
 		return e.fieldMap(src, t, at)
 	}
+	if at.Like == null && e.direct != nil && t.Type == textMapType {
+		if v, ok, err := e.newTextMap(src.Interface().(map[string]string), at.Slot); ok {
+			return v, err
+		}
+	}
 	if at.Like == null && t.key.form == formString && !t.key.enum && t.elem.isLeaf() {
 		// Neither a sort nor the order of writing matters here.
 		keys, values := entriesOf(src, t.key, t.elem)

@@ -34,15 +34,8 @@ func (e *encoder) structure(src reflect.Value, st *structType, at place, m *made
 		m.value = object
 	}
 	mark := len(e.values)
-	for _, l := range st.levels {
-		for i, f := range l.fields {
-			at := place{Slot: view.Slot{Class: l.class.Fields[i].Declared, Typed: true}}
-			v, err := e.value(fieldAt(src, f.index), f.typ, at)
-			if err != nil {
-				return null, inField(err, f.name)
-			}
-			e.values = append(e.values, v)
-		}
+	if err := e.pushFields(src, st); err != nil {
+		return null, err
 	}
 	extra, err := e.custom(src, st, null, false)
 	if err == nil {

@@ -12,9 +12,15 @@ import (
 // pairing for each class, since a collection repeats it.
 type matcher struct {
 	r      view.Reader
+	direct view.Direct  // r, if it is one
 	fields []view.Field // a stack: each object under way holds a part
 	recent [4]pairing
 	next   int
+}
+
+func newMatcher(r view.Reader) matcher {
+	direct, _ := r.(view.Direct)
+	return matcher{r: r, direct: direct}
 }
 
 type pairing struct {

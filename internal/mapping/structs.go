@@ -45,6 +45,7 @@ type structField struct {
 	key    bool
 	index  []int
 	typ    *goType
+	shortcut
 }
 
 func (st *structType) class() *view.Class { return &st.levels[len(st.levels)-1].class }
@@ -199,9 +200,10 @@ var primitiveNames = map[string]string{
 }
 
 // declareFields completes the classes, once the fields' own types are known.
-func (st *structType) declareFields() {
+func (st *structType) declareFields(t reflect.Type) {
 	for _, l := range st.levels {
 		for _, f := range l.fields {
+			f.shortcut = shortcutFor(t, f)
 			l.class.Fields = append(l.class.Fields, view.Field{
 				Name: f.name, Owner: l.class.Name, Declared: cmp.Or(f.class, primitiveNames[f.typ.class]),
 			})

@@ -90,7 +90,7 @@ func typeOf(t reflect.Type) *goType {
 	result := c.compile(t)
 	for t, compiled := range c {
 		if compiled.object != nil {
-			compiled.object.declareFields()
+			compiled.object.declareFields(t)
 		}
 		defer goTypes.Store(t, compiled) // once all are complete
 	}

@@ -36,7 +36,7 @@ func (l Limits) WithDefaults() Limits {
 }
 
 // maxPooledSize is the largest stream whose working memory is kept for reuse.
-const maxPooledSize = 256 << 10
+const maxPooledSize = 1 << 20
 
 // The parser's budget, counted in bytes of memory. Nested objects can each
 // claim more fields than the input holds, and nested second attempts multiply.
