@@ -110,9 +110,9 @@ func (f *Format) Scalar(v view.Value, _ string) (view.Scalar, error) {
 	case *stream.Block:
 		return atom(view.BytesClass, n.Data), nil
 	case *stream.ClassObject:
-		return atom(classObjName, java.Type(f.info(n.Class).name)), nil
+		return view.Convert(atom(classObjName, java.Type(f.info(n.Class).name)), classObjName)
 	case *stream.Class:
-		return atom(classObjName, java.Type(f.info(n).name)), nil
+		return view.Convert(atom(classObjName, java.Type(f.info(n).name)), classObjName)
 	}
 	return view.Scalar{}, errKind
 }
