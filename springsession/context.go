@@ -29,6 +29,20 @@ func Start(ctx context.Context) (*Session, error) {
 	return sessionOf(ctx, true)
 }
 
+// IDInHeader reports whether the request has a session whose ID came through a
+// [NewHeaderResolver]. Another site can make a browser send a cookie, but not that
+// header, so such a request needs no CSRF check.
+func IDInHeader(ctx context.Context) bool {
+	e, ctx, err := exchangeOf(ctx)
+	if err != nil {
+		return false
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.load(ctx)
+	return e.failure == nil && e.loadedID != "" && inHeader(e.manager.resolver, e.request, e.loadedID)
+}
+
 type exchangeKey struct{}
 
 // exchangeContext adds the exchange to a request's context.
@@ -90,7 +104,7 @@ func (e *Exchange) load(ctx context.Context) {
 		}
 		s, err := e.manager.open(ctx, id, e)
 		if !errors.Is(err, ErrNoSession) {
-			e.session, e.failure = s, err
+			e.session, e.failure, e.loadedID = s, err, id
 			break
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -72,9 +73,13 @@ func (c *cookieResolver) encode(id string) string {
 }
 
 func (c *cookieResolver) Announce(w http.ResponseWriter, r *http.Request, id string) {
+	maxAge := cmp.Or(c.MaxAge, -1)
+	if e, _, err := exchangeOf(r.Context()); err == nil && e.remember.Load() {
+		maxAge = math.MaxInt32 * time.Second
+	}
 	// A Java node's generator may have drawn an ID that no raw cookie can carry.
 	if value := c.encode(id); sessionid.Plain(value) {
-		w.Header().Add("Set-Cookie", c.text(r, value, cmp.Or(c.MaxAge, -1)))
+		w.Header().Add("Set-Cookie", c.text(r, value, maxAge))
 	}
 }
 

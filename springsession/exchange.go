@@ -27,11 +27,13 @@ type Exchange struct {
 
 	commit    sync.Once
 	committed atomic.Bool
-	replaced  error // the failure that was sent in place of the handler's response
+	remember  atomic.Bool // the cookie is to outlive the browser
+	replaced  error       // the failure that was sent in place of the handler's response
 
 	mu          sync.Mutex
 	loaded      bool
 	requestedID string // the first ID that the client sent
+	loadedID    string // the one that named a session
 	session     *Session
 	invalidated bool
 	ended       bool
@@ -83,7 +85,7 @@ func (e *Exchange) Commit() error {
 		}
 		// An ID that reached the store is sent even with an error: the old one is dead.
 		switch {
-		case id != "" && id != requestedID:
+		case id != "" && (id != requestedID || e.remember.Load()):
 			e.manager.resolver.Announce(w, e.request, id)
 		case id == "" && invalidated && e.replaced == nil:
 			e.manager.resolver.Expire(w, e.request)

@@ -5,22 +5,38 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"time"
 )
 
 // ChangeID gives the session a new ID and keeps everything else. Call it when
 // the user's privileges change, to defeat session fixation. Once the change is
-// saved the old ID finds nothing. It returns [ErrCommitted] if the response has begun.
+// saved the old ID finds nothing. It returns [ErrCommitted] if the response has
+// begun, and [ErrNoNameRule] if the user index could not follow the session.
 func (s *Session) ChangeID() error {
 	return s.modify(func() error {
 		if s.exchange != nil && s.exchange.committed.Load() {
 			return ErrCommitted
 		}
-		id, err := s.manager.repo.NextID(s.stored.ID, s.manager.generateID)
+		id, err := s.manager.repo.NextID(s.stored, s.manager.generateID)
 		if err != nil {
 			return err
 		}
 		s.change.ID = id
 		return checkID(id)
+	})
+}
+
+// Remember keeps the session for 30 idle days, and has the response send a cookie
+// that outlives the browser, like Spring Session's remember-me services.
+func (s *Session) Remember() error {
+	return s.modify(func() error {
+		if s.exchange != nil && s.exchange.committed.Load() {
+			return ErrCommitted
+		} else if s.exchange != nil {
+			s.exchange.remember.Store(true)
+		}
+		s.change.Timeout, s.expire = 30*24*time.Hour, false
+		return nil
 	})
 }
 

@@ -89,6 +89,12 @@ func NewManager(repo Repository, opts *Options) (*Manager, error) {
 	}, nil
 }
 
+// Repository returns the repository that m was made with.
+func (m *Manager) Repository() Repository { return m.repo }
+
+// Logger returns the logger that m reports failures to.
+func (m *Manager) Logger() *slog.Logger { return m.logger }
+
 // Handler is the middleware for net/http. Within next, [FromContext] and [Start]
 // return the request's session. The body is not buffered, and
 // [http.ResponseController] works.

@@ -42,9 +42,12 @@ type Repository interface {
 	// It stores nothing.
 	New() Record
 
-	// NextID draws an ID that the session stored under current can be moved to.
-	// A nil generate stands for random UUIDs.
-	NextID(current string, generate func() string) (string, error)
+	// NameRules returns the rules by which the names of users and authorities are found.
+	NameRules() []NameRule
+
+	// NextID draws an ID that the session can be moved to. A nil generate stands
+	// for random UUIDs.
+	NextID(stored Record, generate func() string) (string, error)
 
 	// Create stores a new session.
 	Create(ctx context.Context, rec Record) error
@@ -59,4 +62,7 @@ type Repository interface {
 
 	// Delete ends a session last seen as stored. One that has already ended is no error.
 	Delete(ctx context.Context, stored Record) error
+
+	// FindByUser returns a user's live sessions without renewing them, or [ErrNoIndex].
+	FindByUser(ctx context.Context, name string) ([]Record, error)
 }

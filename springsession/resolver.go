@@ -78,3 +78,14 @@ func (c combinedResolver) Expire(w http.ResponseWriter, r *http.Request) {
 		resolver.Expire(w, r)
 	}
 }
+
+func inHeader(resolver IDResolver, r *http.Request, id string) bool {
+	switch resolver := resolver.(type) {
+	case headerResolver:
+		return r.Header.Get(string(resolver)) == id
+	case combinedResolver:
+		return slices.ContainsFunc(resolver, func(member IDResolver) bool { return inHeader(member, r, id) })
+	default:
+		return false
+	}
+}

@@ -103,6 +103,12 @@ func (s *Session) Names() []string {
 	return slices.Compact(names)
 }
 
+// Has reports whether the session has an attribute called name.
+func (s *Session) Has(name string) bool {
+	_, err := s.lookup(name)
+	return err == nil
+}
+
 // Get decodes the attribute called name into a new T. It returns
 // [ErrNoAttribute] if there is none, and the serializer's error if the value
 // does not fit T. The result is a copy: call [Session.Set] to store changes.

@@ -253,3 +253,10 @@ func (e *encoder) raw(data []byte, at place) (view.Value, error) {
 	}
 	return e.f.FromRaw(data, at.Slot)
 }
+
+// EncodeFor is [Encode] for a part of a document.
+func EncodeFor(f view.Format, slot view.Slot, source any, limits Limits) (view.Value, error) {
+	e := newEncoder(f, limits)
+	v, err := e.value(reflect.ValueOf(source), typeOf(reflect.TypeOf(source)), place{Slot: slot})
+	return v, finish(err)
+}

@@ -33,6 +33,11 @@ func (r *Repository) Create(ctx context.Context, rec springsession.Record) error
 	s.setFields(s.hash, fields)
 	s.setTTLs(s.hash, &rec)
 	s.schedule(&rec)
+	if r.indexed() {
+		p := r.principalOf(rec.Attributes)
+		s.fail(p.unknown)
+		s.index(p, rec.ID)
+	}
 	if r.layout.events {
 		message, err := r.createdMessage(&rec, fixed)
 		if err != nil {

@@ -38,9 +38,12 @@ func (r *Repository) deletion(seen *snapshot) *step {
 		return s
 	}
 	s.guardStored(seen)
+	s.guardPrincipal(seen)
 	s.call("PEXPIRE", s.hash, afterlife.Milliseconds()) // first, so that a full Redis allows the rest
 	s.call("HSET", s.hash, timeoutField, r.endedMark)
 	s.call("DEL", r.keys.shadow(seen.ID))
 	s.unschedule(&seen.Record)
+	// A name that only Java knows does not stop a logout. Java's listeners remove that entry.
+	s.unindex(r.principalOf(seen.Attributes), seen.ID)
 	return s
 }

@@ -5,6 +5,7 @@
 //	spring:session:sessions:<id>          hash    the session
 //	spring:session:sessions:expires:<id>  string  "shadow key": empty, ends with the session
 //	spring:session:expirations:<minute>   set     "bucket": the sessions that expire before that minute
+//	spring:session:index:…:<user>         set     the user index: that user's session IDs
 //
 // [Plain] has only the hash, with a TTL of M. In [Indexed] the shadow key has that
 // TTL, and its end tells the listening nodes that the session is over; the hash

@@ -38,10 +38,15 @@ func newFixture(t *testing.T, layout redisrepo.Layout, opts redisrepo.Options) *
 	f := &fixture{Server: redistest.Start(t), t: t, ctx: t.Context(), layout: layout}
 	f.proxy = redistest.StartProxy(t, f.Addr)
 	f.millis.Store(time.Now().Truncate(time.Minute).Add(10 * time.Second).UnixMilli())
-	opts.Namespace, opts.Now = f.Namespace, f.now
-	f.repo = must(redisrepo.New(redistest.Connect(t, f.proxy.Addr), layout, &opts))
-	f.serializer = f.repo.Serializer()
+	f.withOptions(opts)
 	return f
+}
+
+// withOptions replaces the repository, as another node on the same keys.
+func (f *fixture) withOptions(opts redisrepo.Options) {
+	opts.Namespace, opts.Now = f.Namespace, f.now
+	f.repo = must(redisrepo.New(redistest.Connect(f.t, f.proxy.Addr), f.layout, &opts))
+	f.serializer = f.repo.Serializer()
 }
 
 func eachLayout(t *testing.T, test func(t *testing.T, f *fixture)) {

@@ -72,3 +72,8 @@ func (s *step) guardLive(seen *snapshot, now time.Time) {
 func (s *step) guardFree(hash key) {
 	s.lua("if redis.call('EXISTS',?) == 1 then return -2 end\n", hash)
 }
+
+// guardAttribute lets the step go on only if the attribute has the bytes that it has in seen.
+func (s *step) guardAttribute(name string, seen map[string][]byte) {
+	s.lua("if (redis.call('HGET',?,?) or '') ~= ? then return -1 end\n", s.hash, attributePrefix+name, seen[name])
+}

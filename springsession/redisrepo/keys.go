@@ -1,6 +1,10 @@
 package redisrepo
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/springsessiongo/spring-session-go/internal/login"
+)
 
 // A key is the name of a Redis key, as opposed to any other argument of a command.
 type key string
@@ -20,4 +24,8 @@ func (k keyspace) bucket(minute int64) key {
 
 func (k keyspace) createdChannel(id string) string {
 	return k.prefix + "event:" + strconv.Itoa(k.database) + ":created:" + id
+}
+
+func (k keyspace) user(name string) key {
+	return key(k.prefix + "index:" + login.NameAttribute + ":" + name)
 }

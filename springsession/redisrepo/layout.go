@@ -3,6 +3,8 @@ package redisrepo
 import (
 	"fmt"
 	"strings"
+
+	"github.com/springsessiongo/spring-session-go/internal/login"
 )
 
 // A Layout is the set of keys that one of Spring Session's repositories keeps.
@@ -22,10 +24,12 @@ type traits struct {
 	name    string
 	events  bool // a shadow key, a created message, and a hash that outlives the session
 	buckets bool
+	// nameAttribute overrides the name in the user index. It is empty if there is no index.
+	nameAttribute string
 }
 
 var layouts = [...]traits{
-	Indexed: {name: "indexed", events: true, buckets: true},
+	Indexed: {name: "indexed", events: true, buckets: true, nameAttribute: login.NameAttribute},
 	Plain:   {name: "plain"},
 }
 

@@ -57,14 +57,3 @@ func (r *Repository) renewal(seen *snapshot, renewed *springsession.Record) *ste
 	s.reschedule(renewed)
 	return s
 }
-
-// read fetches a session from the master, live or not, and changes nothing.
-func (r *Repository) read(ctx context.Context, id string) (snapshot, error) {
-	s := r.newStep(id)
-	s.lua("local accessed, hash = 0, ?\n", s.hash)
-	_, fields, err := s.run(ctx, true)
-	if err != nil {
-		return snapshot{}, err
-	}
-	return r.decode(id, fields)
-}

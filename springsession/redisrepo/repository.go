@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +30,10 @@ type Options struct {
 	// Serializer defaults to [springsession.JDK].
 	Serializer springsession.Serializer
 
+	// Names are the rules for Spring Security principals and authorities of the
+	// application's own classes. Package security uses them too.
+	Names []springsession.NameRule
+
 	// CommandTimeout bounds each wait for Redis, the client's retries included,
 	// whatever the client's own timeouts are. The default is 2 seconds.
 	CommandTimeout time.Duration
@@ -43,6 +48,7 @@ type Repository struct {
 	layout     traits
 	keys       keyspace
 	serializer springsession.Serializer
+	names      []springsession.NameRule
 	now        func() time.Time
 	batcher    *batcher
 	scripts    scriptCache
@@ -79,6 +85,7 @@ func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repositor
 		layout:     layouts[layout],
 		keys:       keyspace{cmp.Or(strings.TrimSpace(o.Namespace), "spring:session") + ":", single.Options().DB},
 		serializer: o.Serializer,
+		names:      slices.Clone(o.Names),
 		now:        o.Now,
 		batcher:    newBatcher(client, cmp.Or(o.CommandTimeout, 2*time.Second)),
 		readTime:   timeReader(o.Serializer),
@@ -102,8 +109,14 @@ func (r *Repository) New() springsession.Record {
 	return springsession.Record{Created: now, LastAccessed: now, Timeout: r.assumed.Timeout}
 }
 
-// NextID implements [springsession.Repository].
-func (r *Repository) NextID(_ string, generate func() string) (string, error) {
+// NextID implements [springsession.Repository]. It fails for a login whose name is
+// unknown, which the new ID would take out of the user index.
+func (r *Repository) NextID(stored springsession.Record, generate func() string) (string, error) {
+	if r.indexed() {
+		if err := r.principalOf(stored.Attributes).unknown; err != nil {
+			return "", err
+		}
+	}
 	if generate == nil {
 		generate = sessionid.New
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Save implements [springsession.Repository]. It takes one round trip, unless
-// another request has changed the session's timeout meanwhile.
+// another request has changed the session's timeout or login meanwhile.
 func (r *Repository) Save(ctx context.Context, stored springsession.Record, change springsession.Change) error {
 	if change.ID != "" && !sessionid.Valid(change.ID) || change.Timeout != 0 && seconds(change.Timeout) == 0 {
 		return errors.New("redisrepo: the new ID or timeout is not valid")
@@ -48,12 +48,24 @@ func (r *Repository) Save(ctx context.Context, stored springsession.Record, chan
 func (r *Repository) saving(seen *snapshot, change *springsession.Change) *step {
 	s := r.newStep(seen.ID)
 	s.guardLive(seen, r.clock())
-	fields := attributeFields(change.Attributes)
-	if change.ID == "" && change.Timeout == 0 {
-		s.setFields(s.hash, fields) // the TTLs stand as the load set them
-		return s
+	reindexes := r.touchesIndex(change)
+	if reindexes {
+		s.guardPrincipal(seen)
 	}
+	if change.ID == "" && change.Timeout == 0 {
+		s.setFields(s.hash, attributeFields(change.Attributes)) // the TTLs stand as the load set them
+	} else {
+		s.reshape(seen, change)
+	}
+	if reindexes {
+		s.reindex(seen, cmp.Or(change.ID, seen.ID), change.Attributes)
+	}
+	return s
+}
 
+// reshape appends a save that changes the ID or the timeout, and so all the session's keys.
+func (s *step) reshape(seen *snapshot, change *springsession.Change) {
+	r, fields := s.repo, attributeFields(change.Attributes)
 	next := seen.Record
 	next.ID, next.Timeout = cmp.Or(change.ID, next.ID), cmp.Or(change.Timeout, next.Timeout)
 	if change.Timeout != 0 {
@@ -73,7 +85,6 @@ func (r *Repository) saving(seen *snapshot, change *springsession.Change) *step 
 	s.setTTLs(hash, &next)
 	s.unschedule(&seen.Record)
 	s.schedule(&next)
-	return s
 }
 
 // move gives the session's keys another ID. Some managed services forbid RENAME.

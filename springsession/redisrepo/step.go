@@ -1,6 +1,7 @@
 package redisrepo
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"encoding/hex"
@@ -28,7 +29,7 @@ type step struct {
 	keys   []key
 	args   []any
 	fields []any // field and value pairs, which come last in ARGV
-	err    error // the first value that could not be encoded
+	err    error // the first reason not to send it
 }
 
 // What a script returns when it has written nothing. Otherwise it returns the
@@ -47,11 +48,14 @@ func (r *Repository) newStep(id string) *step {
 
 func (s *step) encode(v any) []byte {
 	data, err := s.repo.serializer.Marshal(v)
-	if err != nil && s.err == nil {
-		s.err = fmt.Errorf("redisrepo: %T cannot encode a %T: %w", s.repo.serializer, v, err)
+	if err != nil {
+		s.fail(fmt.Errorf("redisrepo: %T cannot encode a %T: %w", s.repo.serializer, v, err))
 	}
 	return data
 }
+
+// fail makes the step end with err, if any, instead of being sent.
+func (s *step) fail(err error) { s.err = cmp.Or(s.err, err) }
 
 // lua appends code in which each ? stands for the next of params.
 func (s *step) lua(code string, params ...any) {

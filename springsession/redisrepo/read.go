@@ -1,0 +1,60 @@
+package redisrepo
+
+import (
+	"context"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/springsessiongo/spring-session-go/springsession"
+)
+
+// pageSize is how many keys one pipeline asks for, so that others get their turn.
+const pageSize = 100
+
+// query sends commands that only read, starting with one on the given key. go-redis
+// may send such a pipeline to a replica, which could still show a session after its
+// logout, so an empty script goes first.
+func (r *Repository) query(ctx context.Context, first key, commands ...redis.Cmder) error {
+	pin := redis.NewIntCmd(ctx, "eval", "return 0", 1, string(first))
+	if err := r.batcher.do(ctx, append([]redis.Cmder{pin}, commands...)); err != nil {
+		return unavailable(err)
+	}
+	return nil
+}
+
+// readAll fetches sessions, live or not, and changes nothing. visit is told of each
+// one, or why there is none; its error, or one from Redis, ends the reading.
+func (r *Repository) readAll(ctx context.Context, ids []string, visit func(id string, s snapshot, err error) error) error {
+	for page := range slices.Chunk(ids, pageSize) {
+		commands := make([]redis.Cmder, len(page))
+		for i, id := range page {
+			commands[i] = redis.NewMapStringStringCmd(ctx, "hgetall", string(r.keys.hash(id)))
+		}
+		if err := r.query(ctx, r.keys.hash(page[0]), commands...); err != nil {
+			return err
+		}
+		for i, command := range commands {
+			fields, err := command.(*redis.MapStringStringCmd).Result()
+			if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
+				return unavailable(err)
+			}
+			s, err := r.decode(page[i], fields)
+			if err := visit(page[i], s, err); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// read is readAll for one session. It returns [springsession.ErrNoSession] if there is no whole hash.
+func (r *Repository) read(ctx context.Context, id string) (found snapshot, err error) {
+	err = r.readAll(ctx, []string{id}, func(_ string, s snapshot, err error) error {
+		found = s
+		return err
+	})
+	return found, err
+}
+
+var _ springsession.Repository = (*Repository)(nil)
