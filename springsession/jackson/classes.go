@@ -142,3 +142,6 @@ func (s *Serializer) checkID(class string) error {
 	return fmt.Errorf("%q is not on Spring Security's allow-list, so Java could not read the session; "+
 		"if the application admits it, name it in jackson.Options.Allow", class)
 }
+
+// HasSecurityModules tells package security whether Java can read its classes back.
+func (f format) HasSecurityModules() bool { return f.secured }

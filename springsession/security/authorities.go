@@ -1,6 +1,7 @@
 package security
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 // session, such as one from [springsession.Manager.UserSessions]. Those that the user
 // already has keep their Java objects, and the rest of the context stays as it is,
 // including the principal's own list, which access rules do not read.
-func (a *Auth) SetAuthorities(s *springsession.Session, authorities []string) error {
+func (a *Auth) SetAuthorities(ctx context.Context, s *springsession.Session, authorities []string) error {
 	switch {
 	case a.opts.Identify != nil:
 		return errors.New("security: with Options.Identify the authorities are the application's own")
@@ -24,7 +25,7 @@ func (a *Auth) SetAuthorities(s *springsession.Session, authorities []string) er
 	if _, err := a.UserOf(s); err != nil {
 		return err
 	}
-	return s.Set(login.ContextAttribute, view.Builder(func(f view.Format, slot view.Slot) (view.Value, error) {
+	err := s.Set(login.ContextAttribute, view.Builder(func(f view.Format, slot view.Slot) (view.Value, error) {
 		r := &login.Reader{Reader: f, Rules: a.names}
 		token, err := r.Token(slot.Like)
 		if err != nil {
@@ -47,6 +48,10 @@ func (a *Auth) SetAuthorities(s *springsession.Session, authorities []string) er
 		token = w.edit(token, view.Field{Name: "authorities", Owner: tokenClass, Value: list})
 		return w.edit(slot.Like, view.Field{Name: "authentication", Owner: login.ContextClass, Value: token}), w.err
 	}))
+	if err != nil {
+		return err
+	}
+	return s.Save(ctx)
 }
 
 // versionOf returns a version with the serialVersionUID of a stored context. JSON has none to match.
