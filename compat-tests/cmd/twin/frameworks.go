@@ -26,6 +26,7 @@ var frameworks = map[string]func(*springsession.Manager, []route) http.Handler{
 type ginCall struct{ c *gin.Context }
 
 func (g ginCall) request() *http.Request                   { return g.c.Request }
+func (g ginCall) writer() http.ResponseWriter              { return g.c.Writer }
 func (g ginCall) name() string                             { return g.c.Param("name") }
 func (g ginCall) session() (*springsession.Session, error) { return ginadapter.Session(g.c) }
 func (g ginCall) start() (*springsession.Session, error)   { return ginadapter.Start(g.c) }
@@ -36,13 +37,13 @@ func mountGin(sessions *springsession.Manager, routes []route) http.Handler {
 	router.HandleMethodNotAllowed = true
 	router.Use(ginadapter.Middleware(sessions))
 	for _, r := range routes {
-		router.Handle(r.method, r.colonPath(), func(c *gin.Context) {
+		router.Handle(r.method, r.colonPath(), append(guards(r, ginadapter.Require), func(c *gin.Context) {
 			if code, body := r.answer(ginCall{c}); code == http.StatusOK {
 				c.Data(code, plainText, body)
 			} else {
 				c.Status(code)
 			}
-		})
+		})...)
 	}
 	return router
 }
@@ -50,6 +51,7 @@ func mountGin(sessions *springsession.Manager, routes []route) http.Handler {
 type echoCall struct{ c *echo.Context }
 
 func (e echoCall) request() *http.Request                   { return e.c.Request() }
+func (e echoCall) writer() http.ResponseWriter              { return e.c.Response() }
 func (e echoCall) name() string                             { return unescapeEcho(e.request(), e.c.Param("name")) }
 func (e echoCall) session() (*springsession.Session, error) { return echoadapter.Session(e.c) }
 func (e echoCall) start() (*springsession.Session, error)   { return echoadapter.Start(e.c) }
@@ -58,7 +60,7 @@ func mountEcho(sessions *springsession.Manager, routes []route) http.Handler {
 	router := echo.New()
 	router.Use(echoadapter.Middleware(sessions))
 	for _, r := range routes {
-		router.Add(r.method, r.colonPath(), func(c *echo.Context) error { return r.answerEcho(echoCall{c}, c) })
+		router.Add(r.method, r.colonPath(), func(c *echo.Context) error { return r.answerEcho(echoCall{c}, c) }, guards(r, echoadapter.Require)...)
 	}
 	return router
 }
@@ -66,6 +68,7 @@ func mountEcho(sessions *springsession.Manager, routes []route) http.Handler {
 type echoV4Call struct{ c echo4.Context }
 
 func (e echoV4Call) request() *http.Request                   { return e.c.Request() }
+func (e echoV4Call) writer() http.ResponseWriter              { return e.c.Response() }
 func (e echoV4Call) name() string                             { return unescapeEcho(e.request(), e.c.Param("name")) }
 func (e echoV4Call) session() (*springsession.Session, error) { return echov4.Session(e.c) }
 func (e echoV4Call) start() (*springsession.Session, error)   { return echov4.Start(e.c) }
@@ -74,7 +77,7 @@ func mountEchoV4(sessions *springsession.Manager, routes []route) http.Handler {
 	router := echo4.New()
 	router.Use(echov4.Middleware(sessions))
 	for _, r := range routes {
-		router.Add(r.method, r.colonPath(), func(c echo4.Context) error { return r.answerEcho(echoV4Call{c}, c) })
+		router.Add(r.method, r.colonPath(), func(c echo4.Context) error { return r.answerEcho(echoV4Call{c}, c) }, guards(r, echov4.Require)...)
 	}
 	return router
 }
@@ -101,10 +104,14 @@ func unescapeEcho(r *http.Request, param string) string {
 	return param
 }
 
-type netHTTPCall struct{ r *http.Request }
+type netHTTPCall struct {
+	w http.ResponseWriter
+	r *http.Request
+}
 
-func (n netHTTPCall) request() *http.Request { return n.r }
-func (n netHTTPCall) name() string           { return n.r.PathValue("name") }
+func (n netHTTPCall) request() *http.Request      { return n.r }
+func (n netHTTPCall) writer() http.ResponseWriter { return n.w }
+func (n netHTTPCall) name() string                { return n.r.PathValue("name") }
 func (n netHTTPCall) session() (*springsession.Session, error) {
 	return springsession.FromContext(n.r.Context())
 }
@@ -115,8 +122,8 @@ func (n netHTTPCall) start() (*springsession.Session, error) {
 func mountNetHTTP(sessions *springsession.Manager, routes []route) http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range routes {
-		mux.HandleFunc(r.method+" "+r.path, func(w http.ResponseWriter, req *http.Request) {
-			code, body := r.answer(netHTTPCall{req})
+		var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			code, body := r.answer(netHTTPCall{w, req})
 			if code != http.StatusOK {
 				w.WriteHeader(code)
 				return
@@ -124,6 +131,10 @@ func mountNetHTTP(sessions *springsession.Manager, routes []route) http.Handler 
 			w.Header().Set("Content-Type", plainText)
 			_, _ = w.Write(body) // the middleware has answered a failure, or the client is gone
 		})
+		if r.guard != nil {
+			handler = r.guard.Handler(handler)
+		}
+		mux.Handle(r.method+" "+r.path, handler)
 	}
 	return sessions.Handler(mux)
 }

@@ -20,9 +20,9 @@ type config struct {
 	listen, redis, namespace                     string
 	layout, framework, serializer, id, flushMode string
 	security                                     string
-	database                                     int
+	database, maxSessions                        int
 	timeout                                      time.Duration
-	cluster, alwaysLoad                          bool
+	cluster, alwaysLoad, refuseOverLimit         bool
 }
 
 func main() {
@@ -38,7 +38,9 @@ func main() {
 	flag.StringVar(&c.id, "id", "cookie", "how the ID travels: "+choices(resolvers))
 	flag.StringVar(&c.flushMode, "flush-mode", "on-save", "when changes are stored: "+choices(flushModes))
 	flag.BoolVar(&c.alwaysLoad, "always-load", false, "renew the session on every request, as Spring MVC does")
-	flag.StringVar(&c.security, "security", "", "Spring Security `version` (not supported)")
+	flag.StringVar(&c.security, "security", "", "Spring Security `version`, such as 6.5; logging in and /csrf need it")
+	flag.IntVar(&c.maxSessions, "max-sessions", 0, "sessions that one user may have; 0 for any number")
+	flag.BoolVar(&c.refuseOverLimit, "refuse-over-limit", false, "refuse a login past -max-sessions instead of evicting a session")
 	flag.StringVar(&c.framework, "framework", "gin", "web framework: "+choices(frameworks))
 	flag.Parse()
 
@@ -56,9 +58,6 @@ func main() {
 }
 
 func newHandler(c config) (http.Handler, error) {
-	if c.security != "" {
-		return nil, fmt.Errorf("-security %s: the security routes are not supported", c.security)
-	}
 	mount, err := choose("framework", c.framework, frameworks)
 	if err != nil {
 		return nil, err
@@ -71,7 +70,11 @@ func newHandler(c config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mount(sessions, sessionRoutes()), nil
+	logins, err := newLogins(c, sessions)
+	if err != nil {
+		return nil, err
+	}
+	return mount(sessions, append(sessionRoutes(), logins.routes()...)), nil
 }
 
 // choose looks up a flag's value in the table of what it may be.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
+	"github.com/springsessiongo/spring-session-go/springsession/security"
 )
 
 // A route is written once and mounted on whichever framework was chosen.
@@ -17,11 +18,13 @@ type route struct {
 	method string
 	path   string // may end in the parameter {name}
 	handle func(call) (string, error)
+	guard  *security.Guard // nil for an open route
 }
 
 // A call is one request, as the framework presents it.
 type call interface {
 	request() *http.Request
+	writer() http.ResponseWriter
 	name() string // the path's {name}
 	session() (*springsession.Session, error)
 	start() (*springsession.Session, error)
@@ -33,8 +36,9 @@ type status int
 func (s status) Error() string { return http.StatusText(int(s)) }
 
 const (
-	badRequest status = http.StatusBadRequest
-	notFound   status = http.StatusNotFound
+	badRequest   status = http.StatusBadRequest
+	unauthorized status = http.StatusUnauthorized
+	notFound     status = http.StatusNotFound
 
 	// plainText is spelled as Tomcat sends it.
 	plainText = "text/plain;charset=UTF-8"
@@ -49,11 +53,19 @@ func (r route) answer(c call) (code int, body []byte) {
 	if s, ok := errors.AsType[status](err); ok {
 		return int(s), nil
 	}
-	code = springsession.StatusCode(err)
+	code = security.StatusCode(err)
 	if code == http.StatusInternalServerError {
 		log.Printf("%s %s: %v", r.method, r.path, err)
 	}
 	return code, nil
+}
+
+// guards returns the route's guard, if it has one, as a framework's middleware.
+func guards[M any](r route, require func(security.Guard) M) []M {
+	if r.guard == nil {
+		return nil
+	}
+	return []M{require(*r.guard)}
 }
 
 // colonPath is the path in the notation of gin and echo.

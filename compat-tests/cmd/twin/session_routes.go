@@ -12,15 +12,15 @@ import (
 
 func sessionRoutes() []route {
 	return []route{
-		{http.MethodGet, "/ping", func(call) (string, error) { return "ok", nil }},
-		{http.MethodGet, "/session", withSession(sessionID)},
-		{http.MethodPut, "/attr/{name}", putAttribute},
-		{http.MethodGet, "/attr/{name}", withSession(getAttribute)},
-		{http.MethodDelete, "/attr/{name}", withSession(removeAttribute)},
-		{http.MethodGet, "/names", withSession(attributeNames)},
-		{http.MethodPut, "/timeout", putTimeout},
-		{http.MethodPost, "/rotate", withSession(rotate)},
-		{http.MethodPost, "/invalidate", withSession(invalidate)},
+		{http.MethodGet, "/ping", ok, nil},
+		{http.MethodGet, "/session", withSession(sessionID), nil},
+		{http.MethodPut, "/attr/{name}", putAttribute, nil},
+		{http.MethodGet, "/attr/{name}", withSession(getAttribute), nil},
+		{http.MethodDelete, "/attr/{name}", withSession(removeAttribute), nil},
+		{http.MethodGet, "/names", withSession(attributeNames), nil},
+		{http.MethodPut, "/timeout", putTimeout, nil},
+		{http.MethodPost, "/rotate", withSession(rotate), nil},
+		{http.MethodPost, "/invalidate", withSession(invalidate), nil},
 	}
 }
 
@@ -52,6 +52,8 @@ func load(c call, open func(call) (*springsession.Session, error)) (*springsessi
 	}
 	return s, nil
 }
+
+func ok(call) (string, error) { return "ok", nil }
 
 func sessionID(_ call, s *springsession.Session) (string, error) { return s.ID(), nil }
 

@@ -41,11 +41,23 @@ func TestEveryFrameworkServesTheRoutes(t *testing.T) {
 		{"GET", "/attr/100%25", "", 200, "string:"},
 		{"POST", "/invalidate", "", 200, "ok"},
 		{"GET", "/session", "", 404, ""},
+		{"GET", "/me", "", 401, ""},
+		{"GET", "/admin", "", 401, ""},
+		{"POST", "/login?username=ann&password=wrong", "", 401, ""},
+		{"POST", "/login?username=ann&password=secret", "", 200, ""},
+		{"GET", "/me", "", 200, "ann ROLE_USER"},
+		{"GET", "/sessions/ann", "", 200, theID},
+		{"GET", "/admin", "", 403, ""},
+		{"POST", "/guarded", "", 403, ""},
+		{"POST", "/login?username=admin&password=secret", "", 200, ""},
+		{"GET", "/admin", "", 200, "ok"},
+		{"POST", "/logout", "", 200, ""},
+		{"GET", "/me", "", 401, ""},
 	}
 	for framework := range frameworks {
 		t.Run(framework, func(t *testing.T) {
 			c := testConfig(t)
-			c.framework = framework
+			c.framework, c.security = framework, "6.5"
 			handler, err := newHandler(c)
 			if err != nil {
 				t.Fatal(err)
@@ -78,7 +90,7 @@ func TestUnsupportedFlagIsNamed(t *testing.T) {
 		"-serializer": func(c *config) { c.serializer = "other" },
 		"-id":         func(c *config) { c.id = "other" },
 		"-flush-mode": func(c *config) { c.flushMode = "other" },
-		"-security":   func(c *config) { c.security = "6.5" },
+		"-security":   func(c *config) { c.security = "other" },
 		"-cluster":    func(c *config) { c.cluster = true },
 	} {
 		c := testConfig(t)
