@@ -12,7 +12,9 @@ import (
 
 // classes are the Spring Security classes that Go writes, as one version has them.
 type classes struct {
-	context, token, user, details, savedRequest *view.Class
+	context, token, user, details, factor, savedRequest *view.Class
+	// The servlet stack and WebFlux do not see each other's CSRF token.
+	servletCSRF, reactiveCSRF *view.Class
 	// The field of SimpleGrantedAuthority is "role", but its JSON property is "authority".
 	authority, jsonAuthority *view.Class
 }
@@ -24,14 +26,18 @@ func classesOf(v version) *classes {
 		return known.(*classes)
 	}
 	const text = "java.lang.String"
+	csrfFields := []string{"headerName " + text, "parameterName " + text, "token " + text}
 	c := &classes{
 		context: class(login.ContextClass, v.uid(), "authentication "+login.Package+"core.Authentication"),
-		token:   class(login.PasswordClass, v.uid(), "credentials java.lang.Object", "principal java.lang.Object"),
+		token:   class(login.PasswordClass, v.uid(), "principal java.lang.Object", "credentials java.lang.Object"),
 		user: class(login.UserClass, v.uid(), "password "+text, "username "+text, "authorities java.util.Set",
 			"accountNonExpired boolean", "accountNonLocked boolean", "credentialsNonExpired boolean", "enabled boolean"),
 		details:       class(login.Package+"web.authentication.WebAuthenticationDetails", v.uid(), "remoteAddress "+text, "sessionId "+text),
 		authority:     class(login.AuthorityClass, v.uid(), "role "+text),
 		jsonAuthority: class(login.AuthorityClass, v.uid(), "authority "+text),
+		factor:        class(login.Package+"core.authority.FactorGrantedAuthority", 1998010439847123984, "authority "+text, "issuedAt java.time.Instant"),
+		servletCSRF:   class(login.Package+"web.csrf.DefaultCsrfToken", 6552658053267913685, csrfFields...),
+		reactiveCSRF:  class(login.Package+"web.server.csrf.DefaultCsrfToken", 308340117851874929, csrfFields...),
 		savedRequest: class(login.Package+"web.savedrequest.DefaultSavedRequest", v.savedRequestUID(),
 			"cookies java.util.ArrayList", "locales java.util.ArrayList", "headers java.util.Map", "parameters java.util.Map",
 			"method "+text, "scheme "+text, "serverName "+text, "serverPort int", "requestURI "+text, "queryString "+text, "requestURL "+text),
@@ -75,7 +81,12 @@ func emptyAuthorities(f view.Format, v version) (list, set view.Value, err error
 	set = jdk.ValueOf(&stream.Object{Class: unmodifiableSet, Levels: []stream.Level{
 		{Class: unmodifiable, Values: []stream.Value{{Node: sorted}}},
 	}})
-	return list, set, nil
+	// What comes in raw shares its field signatures with the rest of the stream, as in Java's.
+	raw, err := f.Raw(list)
+	if err == nil {
+		list, err = f.FromRaw(raw, view.Slot{})
+	}
+	return list, set, err
 }
 
 var (

@@ -13,7 +13,6 @@ import (
 	"github.com/springsessiongo/spring-session-go/internal/forwarded"
 	"github.com/springsessiongo/spring-session-go/internal/login"
 	"github.com/springsessiongo/spring-session-go/internal/sessionid"
-	"github.com/springsessiongo/spring-session-go/javaser/java"
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
@@ -48,18 +47,6 @@ type CSRFToken struct {
 	Parameter string `java:"parameterName"`
 	Value     string `java:"token"`
 }
-
-// The servlet stack and WebFlux do not see each other's token.
-type (
-	servletToken struct {
-		_ java.Class `java:"org.springframework.security.web.csrf.DefaultCsrfToken,uid=6552658053267913685"`
-		CSRFToken
-	}
-	reactiveToken struct {
-		_ java.Class `java:"org.springframework.security.web.server.csrf.DefaultCsrfToken,uid=308340117851874929"`
-		CSRFToken
-	}
-)
 
 func (a *Auth) tokenAttribute() string {
 	if a.opts.WebFlux {
@@ -127,10 +114,7 @@ func (a *Auth) issueToken(w http.ResponseWriter, r *http.Request) (CSRFToken, er
 		return CSRFToken{}, err
 	}
 	token := CSRFToken{Header: "X-CSRF-TOKEN", Parameter: csrfParameter, Value: sessionid.New()}
-	if a.opts.WebFlux {
-		return token, s.Replace(a.tokenAttribute(), reactiveToken{CSRFToken: token})
-	}
-	return token, s.Replace(a.tokenAttribute(), servletToken{CSRFToken: token})
+	return token, s.Replace(a.tokenAttribute(), a.tokenBuilder(token))
 }
 
 // dropToken makes a token from before a login or logout worthless.

@@ -13,6 +13,9 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
+// failureAttribute holds the exception of a failed Java login.
+const failureAttribute = "SPRING_SECURITY_LAST_EXCEPTION"
+
 // A Login describes a user whose credentials the caller has checked.
 type Login struct {
 	Name string
@@ -87,7 +90,10 @@ func (a *Auth) Login(w http.ResponseWriter, r *http.Request, l Login) error {
 }
 
 func (a *Auth) store(w http.ResponseWriter, r *http.Request, s *springsession.Session, l *Login, context []byte) error {
-	errs := []error{a.dropToken(w, r, s), s.Remove("SPRING_SECURITY_LAST_EXCEPTION")}
+	errs := []error{a.dropToken(w, r, s)}
+	if s.Has(failureAttribute) {
+		errs = append(errs, s.Remove(failureAttribute))
+	}
 	// Such an attribute would keep the session indexed under an earlier user.
 	for _, name := range []string{login.NameAttribute, login.ShortNameAttribute} {
 		if s.Has(name) {

@@ -10,7 +10,6 @@ import (
 	"github.com/springsessiongo/spring-session-go/internal/login"
 	"github.com/springsessiongo/spring-session-go/internal/mapping"
 	"github.com/springsessiongo/spring-session-go/internal/view"
-	"github.com/springsessiongo/spring-session-go/javaser/java"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
@@ -96,12 +95,6 @@ func (a *Auth) builder(build func(w *writer) view.Value) view.Builder {
 
 type details struct{ remoteAddress, sessionID string }
 
-type factor struct {
-	_         java.Class `java:"org.springframework.security.core.authority.FactorGrantedAuthority,uid=1998010439847123984"`
-	Authority string
-	IssuedAt  time.Time
-}
-
 // encodeContext returns the context that Spring Security's form login would store.
 func (a *Auth) encodeContext(l *Login, d details) ([]byte, error) {
 	return a.marshal(a.builder(func(w *writer) view.Value {
@@ -116,10 +109,10 @@ func (a *Auth) encodeContext(l *Login, d details) ([]byte, error) {
 			principal = w.object(w.user, nil, l.Name, w.collection(set, slices.Clone(authorities)), true, true, true, true)
 		}
 		for _, name := range l.Factors {
-			authorities = append(authorities, w.value(factor{Authority: name, IssuedAt: time.Now()}, ""))
+			authorities = append(authorities, w.object(w.factor, name, time.Now()))
 		}
 		token := w.object(w.token, w.collection(list, authorities),
-			w.object(w.details, d.remoteAddress, orNull(d.sessionID)), true, nil, principal)
+			w.object(w.details, d.remoteAddress, orNull(d.sessionID)), true, principal, nil)
 		if w.err != nil {
 			return login.Null
 		}
@@ -130,6 +123,16 @@ func (a *Auth) encodeContext(l *Login, d details) ([]byte, error) {
 		}
 		return w.object(w.context, token)
 	}))
+}
+
+func (a *Auth) tokenBuilder(t CSRFToken) view.Builder {
+	return a.builder(func(w *writer) view.Value {
+		class := w.servletCSRF
+		if a.opts.WebFlux {
+			class = w.reactiveCSRF
+		}
+		return w.object(class, t.Header, t.Parameter, t.Value)
+	})
 }
 
 func (a *Auth) savedRequestBuilder(s savedRequest) view.Builder {
