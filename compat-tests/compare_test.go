@@ -3,6 +3,7 @@ package compat
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -17,7 +18,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the first random request sequence")
-	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting; half as many with JSON")
+	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting; half as many with JSON or logins")
 	everyJSON = flag.Bool("every-json", false, "compare each JSON serializer on every release and layout that has it")
 )
 
@@ -54,32 +55,57 @@ func TestRandomSequencesAgreeWithJava(t *testing.T) {
 	}, jsonSettings()...) {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
-			carries := []compare.Carry{compare.Nothing, compare.Former, compare.Unknown, compare.Malformed, compare.CurrentThenFormer}
-			if !s.bootTwo() { // Boot 2 differs: see TestDeliberateDifferences
-				carries = append(carries, compare.FormerThenCurrent)
-			}
-			w := newTwins(t, s)
-			java, goAlone, mixed := w.javaAlone(), w.goAlone(), w.mixed()
 			count := *sequences
 			if s.serializer != "" {
 				count = (count + 1) / 2
 			}
-			for n := range count {
-				sequence := (*seed+n)*100 + uint64(i)
-				steps := compare.Random(sequence, sequenceLength, compare.SessionMoves(), carries)
-				if s == immediate35 { // a change of id differs: see TestDeliberateDifferences
-					steps = slices.DeleteFunc(steps, func(s compare.Step) bool { return s.Path == "/rotate" })
-				}
-				want := w.run(java, steps)
-				if d := compare.Diff(want, w.run(goAlone, steps)); d != nil {
-					t.Errorf("-seed %d: Go alone departs from Java:\n%v", *seed+n, d)
-				}
-				if d := compare.Diff(want, w.run(mixed, steps)); d != nil {
-					t.Errorf("-seed %d: the mixed fleet departs from Java:\n%v", *seed+n, d)
-				}
-			}
+			newTwins(t, s).compareRandom(uint64(i), count, compare.SessionMoves())
 		})
 	}
+}
+
+func TestRandomLoginsAgreeWithJava(t *testing.T) {
+	for i, s := range loginSettings {
+		t.Run(s.String(), func(t *testing.T) {
+			t.Parallel()
+			moves := compare.SecurityMoves()
+			if !s.bootTwo() { // Security 5 differs: see TestDeliberateDifferences
+				moves = append(moves, func(*rand.Rand) compare.Step { return compare.Login("ann", "wrong") })
+			}
+			newTwins(t, s).compareRandom(uint64(50+i), (*sequences+1)/2, moves)
+		})
+	}
+}
+
+// compareRandom runs count sequences on each fleet. Another variant, below 100, gives other sequences.
+func (w twins) compareRandom(variant, count uint64, moves []compare.Move) {
+	w.t.Helper()
+	carries := []compare.Carry{compare.Nothing, compare.Former, compare.Unknown, compare.Malformed, compare.CurrentThenFormer}
+	if !w.bootTwo() { // Boot 2 differs: see TestDeliberateDifferences
+		carries = append(carries, compare.FormerThenCurrent)
+	}
+	java, goAlone, mixed := w.javaAlone(), w.goAlone(), w.mixed()
+	for n := range count {
+		steps := w.withoutKnownDifferences(compare.Random((*seed+n)*100+variant, sequenceLength, moves, carries))
+		want := w.run(java, steps)
+		if d := compare.Diff(want, w.run(goAlone, steps)); d != nil {
+			w.t.Errorf("-seed %d: Go alone departs from Java:\n%v", *seed+n, d)
+		}
+		if d := compare.Diff(want, w.run(mixed, steps)); d != nil {
+			w.t.Errorf("-seed %d: the mixed fleet departs from Java:\n%v", *seed+n, d)
+		}
+	}
+}
+
+// withoutKnownDifferences leaves out the changes of id that TestDeliberateDifferences pins.
+func (s settings) withoutKnownDifferences(steps []compare.Step) []compare.Step {
+	staleIndex := false
+	for i := range steps {
+		if s.boot == harness.Boot21 && steps[i].Path == "/login" {
+			steps[i].Carry, staleIndex = compare.Nothing, true
+		}
+	}
+	return slices.DeleteFunc(steps, func(step compare.Step) bool { return step.Path == "/rotate" && (staleIndex || s == immediate35) })
 }
 
 // Each case spoils one thing that the Go twin has done right, and the comparison must name it.
@@ -167,33 +193,6 @@ func TestJavaRaisesEventsForGoSessions(t *testing.T) {
 				return nil
 			})
 			expiring.want(node, request("GET", "/session"), http.StatusNotFound)
-		})
-	}
-}
-
-func TestGoKeepsJavaLoggedIn(t *testing.T) {
-	for _, s := range []settings{indexed21, indexed27, indexed35, plain35, indexed42, plain42, security27, security35, security42} {
-		t.Run(s.String(), func(t *testing.T) {
-			t.Parallel()
-			w := newTwins(t, s)
-			java, node, user := w.app.URL(), w.startGo(w.app.Redis), w.client()
-			user.want(java, request("GET", "/me"), http.StatusUnauthorized)
-			user.want(java, request("POST", "/login?username=ann&password=wrong"), http.StatusUnauthorized)
-			user.want(java, request("POST", "/login?username=ann&password=secret"), http.StatusOK)
-			guarded := request("POST", "/guarded")
-			guarded.Header = map[string]string{"X-CSRF-TOKEN": user.want(java, request("GET", "/csrf"), http.StatusOK)}
-
-			user.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
-			user.want(node, request("POST", "/rotate"), http.StatusOK)
-			if me := user.want(java, request("GET", "/me"), http.StatusOK); me != "ann ROLE_USER" {
-				t.Errorf("/me = %q", me)
-			}
-			user.want(java, request("GET", "/admin"), http.StatusForbidden)
-			user.want(java, request("POST", "/guarded"), http.StatusForbidden)
-			user.want(java, guarded, http.StatusOK)
-
-			user.want(node, request("POST", "/invalidate"), http.StatusOK)
-			user.want(java, compare.Step{Method: "GET", Path: "/me", Carry: compare.Former}, http.StatusUnauthorized)
 		})
 	}
 }

@@ -15,8 +15,11 @@ import (
 // The tests in this file pin the differences that docs/compatibility.md lists.
 
 const (
-	hash1   = "spring:session:sessions:<id1>"
-	shadow1 = "spring:session:sessions:expires:<id1>"
+	hash1       = "spring:session:sessions:<id1>"
+	shadow1     = "spring:session:sessions:expires:<id1>"
+	hash2       = "spring:session:sessions:<id2>"
+	annIndex    = "spring:session:index:org.springframework.session.FindByIndexNameSessionRepository.PRINCIPAL_NAME_INDEX_NAME:ann"
+	storedToken = " sessionAttr:org.springframework.security.web.csrf.HttpSessionCsrfTokenRepository.CSRF_TOKEN"
 )
 
 var create = request("PUT", "/attr/a", "1")
@@ -54,6 +57,18 @@ func TestDeliberateDifferences(t *testing.T) {
 				{Method: "POST", Path: "/invalidate", Carry: compare.CurrentThenFormer},
 			},
 			map[string]values{hash1 + " lastAccessedTime": {"step 2 ", "step 0 "}}},
+		{"a failed CSRF check stores no token", plain42,
+			[]compare.Step{compare.Login("ann", "secret"), request("POST", "/guarded")},
+			map[string]values{hash2 + storedToken: {"\xac\xed", compare.Absent}}},
+		{"a wrong password does not end an earlier login", indexed27,
+			[]compare.Step{compare.Login("ann", "secret"), compare.Login("bob", "wrong")},
+			map[string]values{annIndex + " type": {compare.Absent, "set"}}},
+		{"the user index follows a change of id", indexed21,
+			[]compare.Step{compare.Login("ann", "secret"), request("POST", "/rotate")},
+			map[string]values{annIndex + " \xac\xed\x00\x05t\x00$<id3>": {compare.Absent, ""}}},
+		{"a second login leaves nothing in the first user's index", indexed21,
+			[]compare.Step{compare.Login("ann", "secret"), compare.Login("bob", "secret")},
+			map[string]values{annIndex + " type": {"set", compare.Absent}}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -66,7 +81,7 @@ func TestDeliberateDifferences(t *testing.T) {
 			}
 			for fact, want := range c.facts {
 				j, g := java[len(steps)-1].Facts.Get(fact), golang[len(steps)-1].Facts.Get(fact)
-				if !strings.HasPrefix(j, want.java) || !strings.HasPrefix(g, want.golang) {
+				if j == g || !strings.HasPrefix(j, want.java) || !strings.HasPrefix(g, want.golang) {
 					t.Errorf("%s: want %q in Java and %q in Go, got:\n%v", fact, want.java, want.golang, d)
 				}
 			}

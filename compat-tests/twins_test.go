@@ -3,6 +3,7 @@ package compat
 import (
 	"cmp"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,11 +23,13 @@ type settings struct {
 	transport compare.Transport
 
 	// The rest are left to each twin's default when zero.
-	namespace  string
-	database   int
-	timeout    string
-	flush      string
-	serializer string
+	namespace       string
+	database        int
+	timeout         string
+	flush           string
+	serializer      string
+	maxSessions     int
+	refuseOverLimit bool
 }
 
 var (
@@ -38,9 +41,13 @@ var (
 	plain42   = settings{boot: harness.Boot42, layout: "plain", transport: compare.Cookie}
 
 	generic21  = settings{boot: harness.Boot21, layout: "indexed", transport: compare.Cookie, serializer: "jackson-generic"}
+	security21 = settings{boot: harness.Boot21, layout: "indexed", transport: compare.Cookie, serializer: "jackson2"}
 	security27 = settings{boot: harness.Boot27, layout: "indexed", transport: compare.Cookie, serializer: "jackson2"}
 	security35 = settings{boot: harness.Boot35, layout: "indexed", transport: compare.Cookie, serializer: "jackson2"}
 	security42 = settings{boot: harness.Boot42, layout: "indexed", transport: compare.Cookie, serializer: "jackson3"}
+
+	securityPlain35 = settings{boot: harness.Boot35, layout: "plain", transport: compare.Cookie, serializer: "jackson2"}
+	securityPlain42 = settings{boot: harness.Boot42, layout: "plain", transport: compare.Cookie, serializer: "jackson3"}
 
 	immediate35 = settings{
 		boot: harness.Boot35, layout: "indexed", transport: compare.RawCookie, namespace: "a:b", database: 5, flush: "immediate",
@@ -58,8 +65,10 @@ func (s settings) flags(prefix string) []string {
 		{"timeout", s.timeout},
 		{"flush-mode", s.flush},
 		{"serializer", s.serializer},
+		{"max-sessions", strconv.Itoa(s.maxSessions)},
+		{"refuse-over-limit", strconv.FormatBool(s.refuseOverLimit)},
 	} {
-		if flag[1] != "" && flag[1] != "0" {
+		if flag[1] != "" && flag[1] != "0" && flag[1] != "false" {
 			flags = append(flags, prefix+flag[0]+"="+flag[1])
 		}
 	}
@@ -94,7 +103,7 @@ func newTwins(t *testing.T, s settings) twins {
 
 func (w twins) startGo(r *harness.Redis, flags ...string) string {
 	w.t.Helper()
-	return harness.NewGoTwin(w.t, r.Addr, append(w.flags("-"), flags...)...).URL()
+	return harness.NewGoTwin(w.t, r.Addr, slices.Concat(w.flags("-"), []string{"-security=" + w.boot.Security()}, flags)...).URL()
 }
 
 func (w twins) startEachFramework(r *harness.Redis, flags ...string) []string {

@@ -42,7 +42,8 @@ func (t Transport) decode(value string) string {
 type Client struct {
 	Transport Transport
 
-	current, former string // as they travel
+	current, former string   // as they travel
+	tokens          []string // the answers of /csrf
 }
 
 // An Answer is a response with its body read.
@@ -64,6 +65,9 @@ func (c *Client) Do(ctx context.Context, url string, step Step) (Answer, error) 
 	for name, value := range step.Header {
 		request.Header.Set(name, value)
 	}
+	if step.Token > 0 && step.Token <= len(c.tokens) {
+		request.Header.Set("X-CSRF-TOKEN", c.tokens[len(c.tokens)-step.Token])
+	}
 	for _, value := range c.carried(step.Carry) {
 		switch {
 		case value == "":
@@ -76,6 +80,9 @@ func (c *Client) Do(ctx context.Context, url string, step Step) (Answer, error) 
 	answer, err := Send(request)
 	if err != nil {
 		return answer, err
+	}
+	if step.Path == "/csrf" && answer.Status == http.StatusOK {
+		c.tokens = append(c.tokens, answer.Body)
 	}
 	for _, value := range answer.Header.Values(tokenHeader) {
 		c.remember(value)
@@ -123,7 +130,7 @@ func (c *Client) remember(value string) {
 }
 
 // describe adds the facts of an answer. The text of an error page is each framework's own affair.
-func (c *Client) describe(a Answer, n *names, facts Facts) {
+func (c *Client) describe(step Step, a Answer, n *names, facts Facts) {
 	facts["status"] = strconv.Itoa(a.Status)
 	for _, name := range []string{"Set-Cookie", tokenHeader} {
 		if values := a.Header.Values(name); values != nil {
@@ -135,7 +142,9 @@ func (c *Client) describe(a Answer, n *names, facts Facts) {
 		}
 	}
 	if a.Status == http.StatusOK {
-		facts["body"] = n.text(a.Body)
+		facts["body"] = describeBody(step, a.Body, n)
+	}
+	if a.Status == http.StatusOK && step.Path != "/login" && step.Path != "/logout" { // which have no body
 		facts["Content-Type"] = strings.ToLower(strings.ReplaceAll(a.Header.Get("Content-Type"), " ", ""))
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
@@ -18,6 +20,8 @@ type Codec interface {
 	WithTime(stored string, millis int64) string
 	// Fields splits the message that announces a new session into its stored values.
 	Fields(message []byte) (map[string][]byte, error)
+	// CutInstant takes the first java.time.Instant out of a security context. Its time is zero if there is none.
+	CutInstant(stored string) (rest string, at time.Time)
 }
 
 // JDK is the Codec of Java serialization. It reads numbers by position, so that
@@ -50,6 +54,17 @@ func (JDK) Fields(message []byte) (map[string][]byte, error) {
 	return springsession.JDK{}.UnmarshalMap(message)
 }
 
+// CutInstant implements [Codec].
+func (JDK) CutInstant(stored string) (string, time.Time) {
+	const block = "w\x0d\x02" // 13 bytes of data: the tag of an Instant, seconds and nanoseconds
+	before, after, found := strings.Cut(stored, block)
+	if !found {
+		return stored, time.Time{}
+	}
+	seconds, nanos := binary.BigEndian.Uint64([]byte(after[:8])), binary.BigEndian.Uint32([]byte(after[8:12]))
+	return before + block + strings.Repeat("\x00", 12) + after[12:], time.Unix(int64(seconds), int64(nanos))
+}
+
 // JSON is the Codec of the Jackson serializers. It too does without the library.
 type JSON struct{}
 
@@ -61,6 +76,18 @@ func (JSON) Number(stored string) (int64, string, error) {
 
 // WithTime implements [Codec].
 func (JSON) WithTime(_ string, millis int64) string { return strconv.FormatInt(millis, 10) }
+
+var issuedAt = regexp.MustCompile(`"issuedAt":(\d+\.\d{9})`)
+
+// CutInstant implements [Codec].
+func (JSON) CutInstant(stored string) (string, time.Time) {
+	if match := issuedAt.FindStringSubmatch(stored); match != nil {
+		if since, err := time.ParseDuration(match[1] + "s"); err == nil {
+			return strings.Replace(stored, match[1], "", 1), time.Unix(0, 0).Add(since)
+		}
+	}
+	return stored, time.Time{}
+}
 
 // Fields implements [Codec]. It takes the type id off a Long, which Go leaves bare on purpose.
 func (JSON) Fields(message []byte) (map[string][]byte, error) {

@@ -55,7 +55,12 @@ func (d *Divergence) String() string {
 		fmt.Fprintf(&text, "step %d: %v\n", i, step)
 	}
 	for _, diff := range d.Differences {
-		fmt.Fprintf(&text, "%q\n\twant %.200q\n\tgot  %.200q\n", diff.Fact, diff.Want, diff.Got)
+		same := 0
+		for same < min(len(diff.Want), len(diff.Got)) && diff.Want[same] == diff.Got[same] {
+			same++
+		}
+		from := max(same-60, 0)
+		fmt.Fprintf(&text, "%q from byte %d\n\twant %.200q\n\tgot  %.200q\n", diff.Fact, from, diff.Want[from:], diff.Got[from:])
 	}
 	return text.String()
 }

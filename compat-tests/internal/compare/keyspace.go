@@ -111,6 +111,9 @@ func (r *run) describeFields(owner string, fields map[string]string, facts Facts
 				value = when + " in " + rest
 			}
 		}
+		if field == contextField {
+			value = r.describeContext(owner, value, facts)
+		}
 		facts[strings.TrimSpace(owner+" "+r.names.text(field))] = r.names.text(value)
 	}
 }

@@ -12,7 +12,7 @@ import (
 // A Move draws a step of one kind. [Random] fills in the user and the id.
 type Move func(*rand.Rand) Step
 
-// Random returns the n steps that seed stands for. A move or a carry that is
+// Random returns the steps, n or a few more, that seed stands for. A move or a carry that is
 // listed twice is drawn twice as often. The first move must create a session:
 // a user who has none mostly draws that one, so that few steps are mere 404s.
 func Random(seed uint64, n int, moves []Move, carries []Carry) []Step {
@@ -37,7 +37,7 @@ func Random(seed uint64, n int, moves []Move, carries []Carry) []Step {
 			}
 		}
 	}
-	return steps
+	return prepareSecuritySteps(steps)
 }
 
 // Request returns the move that always makes the same request.

@@ -95,7 +95,7 @@ func (r *run) take(ctx context.Context, node string, step Step) (Outcome, error)
 		if err != nil {
 			return outcome, err
 		}
-		client.describe(answer, &r.names, outcome.Facts)
+		client.describe(step, answer, &r.names, outcome.Facts)
 	}
 	space, err := r.settle(ctx)
 	if err != nil {

@@ -15,6 +15,8 @@ type Step struct {
 	Method, Path, Body string
 	// Header holds further request headers.
 	Header map[string]string
+	// Token, if not zero, sends a CSRF token that the user was given: 1 is the latest, 2 the one before.
+	Token int
 
 	// Idle, instead of a request, rewrites the user's session as if it had last
 	// been used that much earlier. It is a multiple of [Grain].
@@ -25,7 +27,7 @@ func (s Step) String() string {
 	if s.Idle != 0 {
 		return fmt.Sprintf("user %d idles for %v", s.User, s.Idle)
 	}
-	return fmt.Sprintf("user %d, %s: %s %s %.40q", s.User, s.Carry, s.Method, s.Path, s.Body)
+	return fmt.Sprintf("user %d, %s, token %d: %s %s %.60q", s.User, s.Carry, s.Token, s.Method, s.Path, s.Body)
 }
 
 // Carry is what a client presents as its session id.
