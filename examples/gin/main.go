@@ -1,5 +1,6 @@
 // Gin is a service that shares its sessions with a Spring Boot app. It counts
-// visits in the session attribute "visits", which Java sees as a Long.
+// visits in the session attribute "visits", which Java sees as a Long, and greets
+// whoever has logged in with Spring Security.
 //
 //	go run ./examples/gin -layout plain -redis localhost:6379 -listen localhost:8081
 //
@@ -22,6 +23,7 @@ import (
 	"github.com/springsessiongo/spring-session-go/ginadapter"
 	"github.com/springsessiongo/spring-session-go/springsession"
 	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
+	"github.com/springsessiongo/spring-session-go/springsession/security"
 )
 
 var layouts = map[string]redisrepo.Layout{"plain": redisrepo.Plain, "indexed": redisrepo.Indexed}
@@ -46,11 +48,18 @@ func main() {
 		log.Fatal(err)
 	}
 
+	auth, err := security.New(sessions, security.Options{}) // reading logins needs no options
+	if err != nil {
+		log.Fatal(err)
+	}
+
 	router := gin.Default()
 	router.Use(ginadapter.Middleware(sessions))
 	router.GET("/visits", showVisits)
 	router.POST("/visits", countVisit)
-	router.POST("/logout", logout)
+	loggedIn := router.Group("", ginadapter.Require(auth.Authenticated()))
+	loggedIn.GET("/me", greet(auth))
+	loggedIn.POST("/logout", logout(auth)) // being a POST, it also needs Spring's CSRF token
 
 	server := &http.Server{Addr: *listen, Handler: router, ReadHeaderTimeout: 10 * time.Second}
 	log.Fatal(server.ListenAndServe())
@@ -89,17 +98,26 @@ func countVisit(c *gin.Context) {
 	c.String(http.StatusOK, "%d", n+1)
 }
 
+func greet(auth *security.Auth) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		user, err := auth.User(c.Request.Context())
+		if err != nil {
+			fail(c, err)
+			return
+		}
+		c.String(http.StatusOK, "Hello, %s %v", user.Name, user.Roles())
+	}
+}
+
 // logout ends the session for the Spring app too.
-func logout(c *gin.Context) {
-	s, err := ginadapter.Session(c)
-	if err == nil {
-		err = s.Invalidate(c.Request.Context())
+func logout(auth *security.Auth) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if err := auth.Logout(c.Writer, c.Request); err != nil {
+			fail(c, err)
+			return
+		}
+		c.Status(http.StatusNoContent)
 	}
-	if err != nil {
-		fail(c, err)
-		return
-	}
-	c.Status(http.StatusNoContent)
 }
 
 func visits(s *springsession.Session) (int64, error) {
@@ -110,7 +128,7 @@ func visits(s *springsession.Session) (int64, error) {
 	return n, err
 }
 
-// fail answers 401 for no session and 503 if Redis is down, and leaves err for gin's log.
+// fail answers 401 for no session or login and 503 if Redis is down, and leaves err for gin's log.
 func fail(c *gin.Context, err error) {
-	_ = c.AbortWithError(springsession.StatusCode(err), err)
+	_ = c.AbortWithError(security.StatusCode(err), err)
 }

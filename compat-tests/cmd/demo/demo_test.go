@@ -17,7 +17,7 @@ func TestDemo(t *testing.T) {
 			if err := run(t.Context(), &out, embedded); err != nil {
 				t.Fatalf("%v\n%s", err, &out)
 			}
-			for _, want := range []string{store, "-> 200 long:42", "-> 404"} {
+			for _, want := range []string{store, "-> 200 long:42", "-> 200 Hello, ann [USER]", "-> 401", "-> 404"} {
 				if !strings.Contains(out.String(), want) {
 					t.Errorf("the output lacks %q:\n%s", want, &out)
 				}

@@ -1,5 +1,5 @@
 // Demo starts Redis, a Spring Boot app and the gin example, and walks one
-// session through both. It fails on a wrong answer, and stops what it started.
+// session and its login through both. It fails on a wrong answer, and stops what it started.
 package main
 
 import (
@@ -68,7 +68,7 @@ func run(ctx context.Context, out io.Writer, embedded bool) error {
 	if err := walk(ctx, out, spring.URL(), gin.URL()); err != nil {
 		return fmt.Errorf("%w\nSpring printed:\n%s\ngin printed:\n%s", err, spring.Log(), gin.Log())
 	}
-	fmt.Fprintln(out, "\nSpring and gin shared one session.")
+	fmt.Fprintln(out, "\nSpring and gin shared one session and one login.")
 	return nil
 }
 

@@ -23,7 +23,13 @@ func walk(ctx context.Context, out io.Writer, spring, gin string) error {
 		{"gin reads it, given Spring's cookie", "GET", gin + "/visits", "", 200, "41"},
 		{"gin adds one", "POST", gin + "/visits", "", 200, "42"},
 		{"Spring reads it back, still a Long", "GET", spring + "/attr/visits", "", 200, "long:42"},
-		{"gin ends the session", "POST", gin + "/logout", "", 204, ""},
+		{"gin refuses a guarded route: a session is not yet a login", "GET", gin + "/me", "", 401, ""},
+		{"Ann logs in with Spring Security's form", "POST", spring + "/login", "username=ann&password=secret", 200, ""},
+		{"gin recognises her and her role", "GET", gin + "/me", "", 200, "Hello, ann [USER]"},
+		{"gin refuses a logout without a CSRF token", "POST", gin + "/logout", "", 403, ""},
+		{"Spring issues the token", "GET", spring + "/csrf", "", 200, ""},
+		{"gin accepts it and logs her out", "POST", gin + "/logout", "", 204, ""},
+		{"Spring refuses her", "GET", spring + "/me", "", 401, ""},
 		{"Spring finds no session for the old cookie", "GET", spring + "/session", "", 404, ""},
 	}
 	var v visitor
@@ -41,8 +47,11 @@ func walk(ctx context.Context, out io.Writer, spring, gin string) error {
 	return nil
 }
 
-// A visitor keeps its first cookies for good, unlike a browser, so that a logout has to hold on the server.
-type visitor struct{ cookies []*http.Cookie }
+// A visitor never forgets a cookie, unlike a browser, so that a logout has to hold on the server.
+type visitor struct {
+	cookie *http.Cookie
+	token  string
+}
 
 func (v *visitor) send(ctx context.Context, s step) (status int, answer string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
@@ -51,17 +60,26 @@ func (v *visitor) send(ctx context.Context, s step) (status int, answer string, 
 	if err != nil {
 		return 0, "", err
 	}
-	for _, cookie := range v.cookies {
-		request.AddCookie(cookie)
+	if v.cookie != nil {
+		request.AddCookie(v.cookie)
+	}
+	if s.method == http.MethodPost {
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		request.Header.Set("X-CSRF-TOKEN", v.token)
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return 0, "", err
 	}
 	defer response.Body.Close()
-	if len(v.cookies) == 0 {
-		v.cookies = response.Cookies()
+	for _, cookie := range response.Cookies() {
+		if cookie.Value != "" {
+			v.cookie = cookie
+		}
 	}
 	body, err := io.ReadAll(response.Body)
+	if request.URL.Path == "/csrf" {
+		v.token = string(body)
+	}
 	return response.StatusCode, string(body), err
 }
