@@ -22,13 +22,14 @@ const (
 
 // Classes that several packages name.
 const (
-	Package        = "org.springframework.security."
-	ContextClass   = Package + "core.context.SecurityContextImpl"
-	PasswordClass  = Package + "authentication.UsernamePasswordAuthenticationToken"
-	UserClass      = Package + "core.userdetails.User"
-	AuthorityClass = Package + "core.authority.SimpleGrantedAuthority"
-	FactorClass    = Package + "core.authority.FactorGrantedAuthority"
-	JWTClass       = Package + "oauth2.server.resource.authentication.JwtAuthenticationToken"
+	Package               = "org.springframework.security."
+	ContextClass          = Package + "core.context.SecurityContextImpl"
+	PasswordClass         = Package + "authentication.UsernamePasswordAuthenticationToken"
+	PreAuthenticatedClass = Package + "web.authentication.preauth.PreAuthenticatedAuthenticationToken"
+	UserClass             = Package + "core.userdetails.User"
+	AuthorityClass        = Package + "core.authority.SimpleGrantedAuthority"
+	FactorClass           = Package + "core.authority.FactorGrantedAuthority"
+	JWTClass              = Package + "oauth2.server.resource.authentication.JwtAuthenticationToken"
 )
 
 // Null is Java's null, and what a missing field reads as.
@@ -39,35 +40,72 @@ var Null view.Value
 type Reader struct {
 	view.Reader
 	Rules  []Rule
-	fields [10]view.Field
+	fields []view.Field // scratch
 }
 
 // Field follows a path of field names or String keys from v. What is missing is [Null].
 func (r *Reader) Field(v view.Value, path ...string) view.Value {
 	for _, name := range path {
-		v = r.member(v, name)
+		v, _ = r.member(v, name)
 	}
 	return v
 }
 
-func (r *Reader) member(v view.Value, name string) view.Value {
+// member also tells a null field from a missing one. Where an application's class
+// has a field of the same name as Spring's superclass, it finds Spring's.
+func (r *Reader) member(v view.Value, name string) (_ view.Value, found bool) {
 	switch r.Kind(v) {
 	case view.Object:
-		// Spring's own field is in the superclass, where an application's class has one of the same name.
-		for _, field := range r.Fields(v, r.fields[:0]) {
-			if field.Name == name {
-				return field.Value
+		if object, ok := v.Node.(*stream.Object); ok {
+			return streamField(object, name)
+		}
+		r.fields = r.Fields(v, slices.Grow(r.fields[:0], 8))
+		for i := range r.fields {
+			if r.fields[i].Name == name {
+				return r.fields[i].Value, true
 			}
 		}
 	case view.Map:
 		items, _ := r.Items(v, nil)
 		for entry := range slices.Chunk(items, 2) {
-			if key, ok := r.String(entry[0]); ok && key == name {
-				return entry[1]
+			if key, ok := r.String(entry[0]); ok && key == name && len(entry) == 2 {
+				return entry[1], true
 			}
 		}
 	}
-	return Null
+	return Null, false
+}
+
+// streamField finds one field of a JDK object without describing them all, as Fields would.
+func streamField(object *stream.Object, name string) (_ view.Value, found bool) {
+	for i := range object.Levels {
+		level := &object.Levels[i]
+		for j := range level.Values {
+			switch field := &level.Class.Fields[j]; {
+			case field.Name != name:
+			case field.Signature == nil:
+				return view.Value{Code: field.Type, Bits: level.Values[j].Bits}, true
+			default:
+				return view.Value{Node: level.Values[j].Node}, true
+			}
+		}
+	}
+	return Null, false
+}
+
+// Is is a quicker [view.Reader.Is] for the classes of Spring and its libraries, whose
+// names stand in a JDK stream as they are.
+func (r *Reader) Is(v view.Value, class string) bool {
+	object, ok := v.Node.(*stream.Object)
+	if !ok {
+		return r.Reader.Is(v, class)
+	}
+	for c := object.Class; c != nil; c = c.Super {
+		if c.Name == class {
+			return true
+		}
+	}
+	return false
 }
 
 // String returns v if it is a java.lang.String.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/springsessiongo/spring-session-go/internal/view"
+	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
 // A Rule gives the name of the objects of one class.
@@ -38,19 +39,28 @@ func noRule(class, role string) error {
 		"to redisrepo.Options.Names, giving the text that its Java code gives", ErrNoRule, role, class)
 }
 
-// RuleFor returns the rule for v's own class or else for a superclass, or nil.
+// RuleFor returns the rule for v's own class or else for its nearest superclass,
+// whose method Java would call. It returns nil if there is none.
 func (r *Reader) RuleFor(v view.Value) *Rule {
 	if len(r.Rules) == 0 {
 		return nil
 	}
-	i := slices.IndexFunc(r.Rules, func(rule Rule) bool { return rule.class == r.Class(v) })
-	if i < 0 {
-		i = slices.IndexFunc(r.Rules, func(rule Rule) bool { return r.Is(v, rule.class) })
+	rule := r.ruleOf(r.Class(v))
+	if object, ok := v.Node.(*stream.Object); ok {
+		for c := object.Class; c != nil && rule == nil; c = c.Super {
+			rule = r.ruleOf(c.Name)
+		}
 	}
-	if i < 0 || r.Rules[i].name == nil {
-		return nil
+	return rule
+}
+
+func (r *Reader) ruleOf(class string) *Rule {
+	for i := range r.Rules {
+		if rule := &r.Rules[i]; rule.class == class && rule.name != nil {
+			return rule
+		}
 	}
-	return &r.Rules[i]
+	return nil
 }
 
 // nameFields says where Spring Security's own principals keep their names.
@@ -73,10 +83,14 @@ func (r *Reader) Name(token view.Value) (string, error) {
 		return rule.name(r, token)
 	}
 	if r.Is(token, JWTClass) {
-		return r.text(cmp.Or(r.Field(token, "name"), r.Field(token, "token", "claims", "sub")))
+		name, found := r.member(token, "name")
+		if !found { // before Security 5.2
+			name = r.Field(token, "token", "claims", "sub")
+		}
+		return r.text(name)
 	}
 	principal := r.Field(token, "principal")
-	if principal == Null && !r.IsAny(token, PasswordClass, Package+"web.authentication.preauth.PreAuthenticatedAuthenticationToken") {
+	if principal == Null && r.Class(token) != PasswordClass && r.Class(token) != PreAuthenticatedClass {
 		return "", noRule(r.Class(token), "authentication") // it may keep its principal elsewhere
 	}
 	if r.Is(principal, Package+"oauth2.server.resource.introspection.OAuth2IntrospectionAuthenticatedPrincipal") {
@@ -95,7 +109,10 @@ func (r *Reader) Name(token view.Value) (string, error) {
 	}
 	if r.IsAny(principal, Package+"oauth2.core.user.DefaultOAuth2User", Package+"oauth2.core.oidc.user.DefaultOidcUser") {
 		key, _ := r.String(r.Field(principal, "nameAttributeKey"))
-		if name := r.Field(principal, "attributes", key); name != Null {
+		// The JSON of an OpenID Connect user leaves out the attributes, which Java merges anew.
+		name := cmp.Or(r.Field(principal, "attributes", key),
+			r.Field(principal, "idToken", "claims", key), r.Field(principal, "userInfo", "claims", key))
+		if name != Null {
 			return r.text(name)
 		}
 	}
@@ -134,6 +151,8 @@ func (r *Reader) Authority(v view.Value) (string, error) {
 	case !r.IsAny(v, FactorClass, Package+"oauth2.core.user.OAuth2UserAuthority", Package+"oauth2.core.oidc.user.OidcUserAuthority"):
 		return "", noRule(r.Class(v), "authority")
 	}
-	text, _ := r.String(r.Field(v, field))
-	return text, nil
+	if text, _ := r.String(r.Field(v, field)); text != "" {
+		return text, nil
+	}
+	return "", fmt.Errorf("an authority of class %q has no text", r.Class(v))
 }

@@ -24,7 +24,7 @@ var tokenKinds = []struct {
 }{
 	{login.PasswordClass, Password, false},
 	{login.Package + "authentication.RememberMeAuthenticationToken", RememberMe, false},
-	{login.Package + "web.authentication.preauth.PreAuthenticatedAuthenticationToken", PreAuthenticated, false},
+	{login.PreAuthenticatedClass, PreAuthenticated, false},
 	{oauth2Class, OAuth2, true},
 	{samlPackage + "Saml2Authentication", SAML, true},
 	{samlPackage + "Saml2AssertionAuthentication", SAML, true},
@@ -63,6 +63,9 @@ func (a *Auth) readContext(s *springsession.Session) (*User, error) {
 		if user.Name, err = r.Name(token); err != nil {
 			return err
 		}
+		if user.Name == "" { // or all such users would be taken for one
+			return fmt.Errorf("%w: its user has no name", errUnreadable)
+		}
 		_, user.Authorities, err = authoritiesOf(r, token)
 		return err
 	})
@@ -86,6 +89,8 @@ func kindOf(r *login.Reader, token view.Value) (Kind, error) {
 	if flag := r.Field(token, "authenticated"); flag != login.Null {
 		s, err := r.Scalar(flag, view.BooleanClass)
 		authenticated = err == nil && s.Type == view.Bool && s.Int != 0
+	} else if kind == Other && !r.HasHierarchy() {
+		return flaglessKind(r, token)
 	}
 	if !authenticated {
 		return "", ErrNotLoggedIn
@@ -104,6 +109,22 @@ func kindOf(r *login.Reader, token view.Value) (Kind, error) {
 		return RememberMe, nil
 	}
 	return kind, nil
+}
+
+// flaglessKind is for a token of an unknown class whose JSON has no flag "authenticated".
+// A subclass of the OAuth2 or SAML token inherits that form, and its rule vouches for it.
+func flaglessKind(r *login.Reader, token view.Value) (Kind, error) {
+	switch {
+	case r.RuleFor(token) == nil:
+	case r.Field(token, "saml2Response") != login.Null:
+		return SAML, nil
+	case r.Field(token, "principal", "idToken") != login.Null:
+		return OIDC, nil
+	case r.Field(token, "authorizedClientRegistrationId") != login.Null:
+		return OAuth2, nil
+	}
+	return "", fmt.Errorf("%w: %q does not say whether it is authenticated; if it extends the OAuth2 or SAML token, give it a name rule",
+		errUnreadable, r.Class(token))
 }
 
 func authoritiesOf(r *login.Reader, token view.Value) (objects []view.Value, names []string, err error) {

@@ -163,8 +163,38 @@ func (u *User) Claims(v any) error {
 				return r.Decode(claims, v)
 			}
 		}
+		if idToken := r.Field(token, "principal", "idToken", "claims"); idToken != login.Null {
+			return decodeMerged(r, v, r.Field(token, "principal", "userInfo", "claims"), idToken)
+		}
 		return fmt.Errorf("security: a login of kind %s has no claims", u.Kind)
 	})
+}
+
+// decodeMerged decodes the claims of an OpenID Connect user from JSON, which holds
+// only their two sources. As in Java, the ID token's win.
+func decodeMerged(r *login.Reader, v any, userInfo, idToken view.Value) error {
+	f, ok := r.Reader.(view.Format)
+	if !ok || r.Kind(userInfo) != view.Map || r.Kind(idToken) != view.Map {
+		return r.Decode(idToken, v)
+	}
+	var merged []view.Value
+	seen := map[string]bool{}
+	for _, source := range []view.Value{idToken, userInfo} {
+		items, err := r.Items(source, nil)
+		if err != nil {
+			return err
+		}
+		for entry := range slices.Chunk(items, 2) {
+			if key, _ := r.String(entry[0]); !seen[key] {
+				seen[key], merged = true, append(merged, entry...)
+			}
+		}
+	}
+	claims, err := f.NewMap(merged, false, view.Slot{Like: idToken})
+	if err != nil {
+		return err
+	}
+	return r.Decode(claims, v)
 }
 
 func (u *User) withToken(use func(*login.Reader, view.Value) error) error {

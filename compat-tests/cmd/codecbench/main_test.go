@@ -13,7 +13,8 @@ func TestEveryRowIsMeasuredAndReported(t *testing.T) {
 	}
 	text := report(results)
 	for _, r := range results {
-		if min(r.read.javaNanos, r.read.nanos, r.write.javaNanos, r.write.nanos, r.write.bytes) <= 0 {
+		writes := !strings.HasSuffix(r.name, "name and roles")
+		if min(r.read.javaNanos, r.read.nanos) <= 0 || writes && min(r.write.javaNanos, r.write.nanos, r.write.bytes) <= 0 {
 			t.Errorf("%s lacks a figure: %+v, %+v", r.name, r.read, r.write)
 		}
 		if !strings.Contains(text, "| "+r.name) {

@@ -69,6 +69,9 @@ func (p plan) measureGo(r *result, stream string) error {
 	if err != nil {
 		return err
 	}
+	if work.write == nil {
+		return p.time(&r.read, work.read)
+	}
 	return errors.Join(p.time(&r.read, work.read), p.time(&r.write, func() error {
 		_, err := work.write()
 		return err

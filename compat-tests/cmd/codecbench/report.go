@@ -14,7 +14,7 @@ func table(title string, results []result, of func(result) cost) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "| %s | JVM | Go | JVM / Go | Go's allocations | Go's bytes |\n|---|--:|--:|--:|--:|--:|\n", title)
 	for _, r := range results {
-		if c := of(r); r.tenTimes == "" {
+		if c := of(r); r.tenTimes == "" && c.nanos > 0 {
 			fmt.Fprintf(&b, "| %s | %s | %s | %.1fx | %.0f | %.0f |\n",
 				r.name, duration(c.javaNanos), duration(c.nanos), c.javaNanos/c.nanos, c.allocations, c.bytes)
 		}

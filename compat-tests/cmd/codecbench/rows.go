@@ -25,6 +25,7 @@ var rows = []row{
 	{name: "Short String", description: `"alice@example.com"`, prepare: as[string]},
 	{name: "SecurityContext", description: `(login "alice")`, prepare: as[securityContext]},
 	{name: "SecurityContext, as a tree", description: `(login "alice")`, prepare: asTree},
+	{name: "SecurityContext, name and roles", description: `(login "alice")`, prepare: asUser},
 	{name: "Map of 1,000 strings", description: stringMap(1000), prepare: as[map[string]string]},
 	{name: "List of 1,000 beans", description: beanList(1000), prepare: as[[]item]},
 	{name: "Map of 10,000 strings", description: stringMap(10000), prepare: as[map[string]string], tenTimes: "Map of 1,000 strings"},
@@ -33,7 +34,7 @@ var rows = []row{
 
 type tasks struct {
 	read  func() error
-	write func() ([]byte, error)
+	write func() ([]byte, error) // nil if the row only reads
 }
 
 // as reads into a T, which starts empty each time, and writes that T afresh.

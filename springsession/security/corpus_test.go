@@ -1,0 +1,62 @@
+package security_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/springsessiongo/spring-session-go/internal/login"
+	"github.com/springsessiongo/spring-session-go/internal/view"
+	"github.com/springsessiongo/spring-session-go/javaser"
+	"github.com/springsessiongo/spring-session-go/javaser/java"
+	"github.com/springsessiongo/spring-session-go/springsession"
+	"github.com/springsessiongo/spring-session-go/springsession/security"
+)
+
+func TestSpringSecuritysOwnSamples(t *testing.T) {
+	files, _ := filepath.Glob("../../../shared/corpus/spring-security/*/*.serialized")
+	if len(files) == 0 {
+		t.Skip("Spring Security's serialized samples are not in ../shared/corpus beside the checkout")
+	}
+	logins := map[string]string{
+		"RememberMeAuthenticationToken":       "remember-me user ROLE_USER",
+		"PreAuthenticatedAuthenticationToken": "pre-authenticated user ROLE_USER",
+		"CasAuthenticationToken":              "cas user ROLE_USER",
+		"OAuth2AuthenticationToken":           "oauth2 user OAUTH2_USER,SCOPE_read,SCOPE_write",
+		"JwtAuthenticationToken":              "other mock-test-subject ",
+		"JaasAuthenticationToken":             "password user ",
+		"WebAuthnAuthentication":              "other user ROLE_USER",
+		"OneTimeTokenAuthentication":          "other username ROLE_USER",
+		"OneTimeTokenAuthenticationToken":     "other username ",
+	}
+	s, seen := newSite(t, setup{}), map[string]bool{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		s.must(err)
+		var isToken bool
+		var flag struct{ Authenticated bool }
+		s.must(javaser.Unmarshal(data, view.Visitor(func(r view.Reader, v view.Value) error {
+			isToken = r.Is(v, login.Package+"authentication.AbstractAuthenticationToken")
+			return nil
+		})))
+		if !isToken {
+			continue
+		}
+		s.must(javaser.Unmarshal(data, &flag))
+		class := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(file, ".serialized")), ".")
+		user, err := s.auth.UserOf(s.holding(contextOf(java.Raw(data))))
+		switch {
+		case !flag.Authenticated || class == "AnonymousAuthenticationToken":
+			s.equal(file, err, security.ErrNotLoggedIn)
+		case logins[class] == "":
+			s.equal(file+" asks for a rule", errors.Is(err, springsession.ErrNoNameRule), true)
+		default:
+			s.must(err)
+			s.equal(file, string(user.Kind)+" "+user.Name+" "+strings.Join(user.Authorities, ","), logins[class])
+			seen[class] = true
+		}
+	}
+	s.equal("kinds of login seen", len(seen), len(logins))
+}
