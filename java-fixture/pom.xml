@@ -46,6 +46,27 @@
       <groupId>org.springframework.session</groupId>
       <artifactId>spring-session-data-redis</artifactId>
     </dependency>
+    <!-- Only fixture.logins runs with these. Their mere presence would change the other apps' beans and JSON. -->
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-client</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-jose</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-ldap</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.unboundid</groupId>
+      <artifactId>unboundid-ldapsdk</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -114,6 +135,10 @@
                   <globmapper from="*.jar" to="*.jar"/>
                 </pathconvert>
                 <echo file="${out}/classpath" message="${jars}"/>
+                <pathconvert property="all.jars" refid="maven.compile.classpath">
+                  <globmapper from="*.jar" to="*.jar"/>
+                </pathconvert>
+                <echo file="${out}/classes/fixture/logins/classpath" message="${all.jars}"/>
               </target>
             </configuration>
           </execution>
