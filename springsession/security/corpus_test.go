@@ -15,11 +15,34 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession/security"
 )
 
-func TestSpringSecuritysOwnSamples(t *testing.T) {
-	files, _ := filepath.Glob("../../../shared/corpus/spring-security/*/*.serialized")
+func samples(t *testing.T, pattern string) []string {
+	files, _ := filepath.Glob("../../../shared/corpus/spring-security/*/" + pattern + ".serialized")
 	if len(files) == 0 {
 		t.Skip("Spring Security's serialized samples are not in ../shared/corpus beside the checkout")
 	}
+	return files
+}
+
+// The samples hold no SAML token, but they do hold its parts.
+func TestSpringSecuritysOwnSAMLParts(t *testing.T) {
+	s := newSite(t, setup{})
+	var name struct{ Name string }
+	var want struct{ Attributes map[string]any }
+	var claims map[string]any
+	principal, err := os.ReadFile(samples(t, "*.DefaultSaml2AuthenticatedPrincipal")[0])
+	s.must(errors.Join(err, javaser.Unmarshal(principal, &name)))
+	user := s.userOf(s.holding(contextOf(samlToken{baseToken: asUser, Principal: java.Raw(principal)})))
+	s.equal("the user", []any{user.Name, user.Kind}, []any{name.Name, security.SAML})
+
+	assertion, err := os.ReadFile(samples(t, "*.Saml2ResponseAssertion")[0])
+	s.must(errors.Join(err, javaser.Unmarshal(assertion, &want)))
+	token := samlAssertionToken{samlToken: samlToken{baseToken: asUser, Principal: "ann"}, Assertion: java.Raw(assertion)}
+	s.must(s.userOf(s.holding(contextOf(token))).Claims(&claims))
+	s.equal("the claims", claims, want.Attributes)
+}
+
+func TestSpringSecuritysOwnSamples(t *testing.T) {
+	files := samples(t, "*")
 	logins := map[string]string{
 		"RememberMeAuthenticationToken":       "remember-me user ROLE_USER",
 		"PreAuthenticatedAuthenticationToken": "pre-authenticated user ROLE_USER",
