@@ -110,6 +110,9 @@ func (a *Auth) savedURL(s *springsession.Session) (string, error) {
 		return springsession.Get[string](s, savedRequestAttribute)
 	}
 	request, err := springsession.Get[savedRequest](s, savedRequestAttribute)
+	if err == nil && request.ServerName == "" {
+		err = errors.New("security: the saved request is not a DefaultSavedRequest")
+	}
 	return request.url(), err
 }
 
