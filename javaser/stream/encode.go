@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/springsessiongo/spring-session-go/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/slab"
 )
 
 // Encode returns the bytes of s, within the default [Limits].
@@ -23,21 +24,19 @@ func (l Limits) Encode(s *Stream) ([]byte, error) {
 		return nil, &TreeError{Reason: "the stream is empty"}
 	}
 	e := encoders.Get().(*encoder)
-	*e = encoder{
-		stream: s, limits: l.WithDefaults(),
-		out: append(e.out[:0], header...), written: e.written, chains: append(e.chains[:0], chain{}),
-	}
+	e.stream, e.limits, e.depth = s, l.WithDefaults(), 0
+	e.out, e.chains = append(e.out[:0], header...), append(e.chains[:0], chain{})
 	e.resetHandles()
 	e.contents()
 
-	out, err := e.out, e.err
-	if err != nil {
-		out = nil
+	var out []byte
+	err := e.err
+	if err == nil {
+		out = bytes.Clone(e.out)
 	}
-	if len(e.out) <= maxPooledSize {
-		out = bytes.Clone(out)
+	if e.demand.Keep(len(e.out)) {
 		clear(e.chains)
-		e.stream = nil
+		e.stream, e.halted, e.err = nil, false, nil
 		encoders.Put(e)
 	}
 	return out, err
@@ -53,6 +52,7 @@ type encoder struct {
 	limits Limits
 	out    []byte
 	depth  int
+	demand slab.Demand
 
 	written    identityTable
 	nextHandle int32
@@ -149,12 +149,15 @@ const noHandle = -1
 // define returns the entry of a node that is yet to be written. If it has
 // been, define writes a reference and returns nil.
 func (e *encoder) define(node unsafe.Pointer) *identity {
-	if node == nil {
-		e.check(nil, "a node is a nil pointer; null is a nil Node")
-		return nil
+	entry := e.written.cached(node)
+	if entry == nil {
+		if node == nil {
+			e.check(nil, "a node is a nil pointer; null is a nil Node")
+			return nil
+		}
+		entry = e.written.entry(node)
 	}
-	entry, found := e.written.find(node)
-	if !found {
+	if e.written.claim(entry) {
 		entry.handle = noHandle
 		return entry
 	}
@@ -170,15 +173,19 @@ func (e *encoder) assignHandle(entry *identity) {
 	e.nextHandle++
 }
 
-func (e *encoder) reference(entry *identity) {
-	e.number(tagReference<<32|uint64(uint32(entry.handle)), 5)
-}
+// reference returns the five bytes that refer to a node.
+func (entry *identity) reference() uint64 { return tagReference<<32 | uint64(uint32(entry.handle)) }
+
+func (e *encoder) reference(entry *identity) { e.number(entry.reference(), 5) }
 
 func (e *encoder) tag(tag byte) { e.out = append(e.out, tag) }
 
+// put stores the low size bytes of n at the start of b, and overwrites eight.
+func put(b []byte, n uint64, size int) { binary.BigEndian.PutUint64(b, n<<(-8*size&63)) }
+
 // number writes the low size bytes of n.
 func (e *encoder) number(n uint64, size int) {
-	binary.BigEndian.PutUint64(e.spare(8), n<<((64-8*size)&63))
+	put(e.spare(8), n, size)
 	e.out = e.out[:len(e.out)+size]
 }
 
@@ -193,11 +200,21 @@ func (e *encoder) spare(n int) []byte {
 
 // text writes a number of size bytes, then s.
 func (e *encoder) text(n uint64, size int, s string) {
+	start := len(e.out)
+	if len(s) > min(e.limits.MaxSize, cap(e.out)-8)-start || e.halted {
+		e.textAtEdge(n, size, s)
+		return
+	}
+	put(e.out[start:start+8:start+8], n, size)
+	e.out = e.out[:start+size+len(s)]
+	copy(e.out[start+size:], s)
+}
+
+// textAtEdge is text at the limit or at the end of the buffer.
+func (e *encoder) textAtEdge(n uint64, size int, s string) {
 	if e.room(len(s)) {
-		b := e.spare(size + len(s) + 8)
-		binary.BigEndian.PutUint64(b, n<<((64-8*size)&63))
-		copy(b[size:], s)
-		e.out = e.out[:len(e.out)+size+len(s)]
+		e.spare(len(s) + 8)
+		e.text(n, size, s)
 	}
 }
 
@@ -209,7 +226,7 @@ func (e *encoder) raw(b []byte) {
 }
 
 func (e *encoder) name(c *Class, name string) {
-	if len(name) > 0xFFFF || !mutf8.Valid(name) {
+	if len(name) > 0xFFFF || !isPlain(name) && !mutf8.Valid(name) {
 		e.check(c, "a name is too long, or is "+badUTF)
 	}
 	e.text(uint64(len(name)), 2, name)

@@ -12,8 +12,8 @@ func (e *encoder) class(c *Class, rank int) int {
 		e.tag(tagNull)
 		return 0
 	}
-	entry, found := e.written.find(unsafe.Pointer(c))
-	if !found {
+	entry := e.written.entry(unsafe.Pointer(c))
+	if e.written.claim(entry) {
 		return e.newClass(entry, c, rank)
 	}
 	if e.chains[entry.chain].length == 0 {

@@ -35,7 +35,7 @@ func (e *encoder) value(n Node) {
 		e.enum(n)
 	case *ClassObject:
 		if entry := e.define(unsafe.Pointer(n)); entry != nil {
-			e.begin(tagClassValue, entry, unsafe.Pointer(n), n.Class)
+			e.begin(tagClassValue, entry, n.Class)
 		}
 	case *Class:
 		if entry := e.define(unsafe.Pointer(n)); entry != nil {
@@ -71,16 +71,19 @@ func (e *encoder) newString(entry *identity, s *String) {
 
 // begin writes the tag and the descriptor of a new value, gives the value its
 // handle, and returns the index of its class's chain.
-func (e *encoder) begin(tag byte, entry *identity, node unsafe.Pointer, c *Class) int {
+func (e *encoder) begin(tag byte, entry *identity, c *Class) int {
 	if c == nil {
 		e.check(nil, badNoClass)
 		return 0
 	}
-	e.tag(tag)
-	slots := len(e.written.slots)
-	i := e.class(c, 1)
-	if len(e.written.slots) != slots {
-		entry, _ = e.written.find(node) // it has moved
+	var i int
+	if known := e.written.cached(unsafe.Pointer(c)); known != nil && known.generation == e.written.generation && e.chains[known.chain].length > 0 {
+		// The usual case in a long stream, without the calls below.
+		e.number(uint64(tag)<<40|known.reference(), 6)
+		i = int(known.chain)
+	} else {
+		e.tag(tag)
+		i = e.class(c, 1)
 	}
 	e.assignHandle(entry)
 	e.room(0)
@@ -92,7 +95,7 @@ func (e *encoder) enum(n *Enum) {
 	if entry == nil {
 		return
 	}
-	if e.begin(tagEnum, entry, unsafe.Pointer(n), n.Class); e.halted || !e.check(n.Class, n.Class.checkForEnum()) {
+	if e.begin(tagEnum, entry, n.Class); e.halted || !e.check(n.Class, n.Class.checkForEnum()) {
 		return
 	}
 	if n.Name == nil {
@@ -100,7 +103,8 @@ func (e *encoder) enum(n *Enum) {
 		return
 	}
 	// Java takes no reference here. Later uses refer to this copy.
-	entry, _ = e.written.find(unsafe.Pointer(n.Name))
+	entry = e.written.entry(unsafe.Pointer(n.Name))
+	e.written.claim(entry)
 	e.newString(entry, n.Name)
 }
 
@@ -109,7 +113,7 @@ func (e *encoder) array(a *Array) {
 	if entry == nil {
 		return
 	}
-	if e.begin(tagArray, entry, unsafe.Pointer(a), a.Class); e.halted || !e.check(a.Class, a.Class.checkForArray()) {
+	if e.begin(tagArray, entry, a.Class); e.halted || !e.check(a.Class, a.Class.checkForArray()) {
 		return
 	}
 	if size := a.Class.elementSize(); size > 0 {
@@ -139,7 +143,7 @@ func (e *encoder) object(o *Object) {
 	if entry == nil {
 		return
 	}
-	at := e.begin(tagObject, entry, unsafe.Pointer(o), o.Class)
+	at := e.begin(tagObject, entry, o.Class)
 	if e.halted || !e.check(o.Class, o.Class.checkForObject()) {
 		return
 	}
@@ -186,15 +190,17 @@ func (e *encoder) level(l *Level) {
 	if len(l.Values) != len(fields) {
 		e.check(l.Class, "the number of values is not the number of fields")
 	}
-	for i := 0; i < len(fields) && !e.halted; i++ {
-		v, size := &l.Values[i], int(primitiveSize[fields[i].Type])
-		switch {
-		case size == 0 && v.Bits == 0:
-			e.value(v.Node)
-		case size > 0 && v.Node == nil && v.Bits>>(8*size) == 0:
-			e.number(v.Bits, size)
-		default:
+	if e.halted {
+		return
+	}
+	for i := e.primitives(fields, l.Values); i < len(fields) && !e.halted; i++ {
+		v := &l.Values[i]
+		if !isReferenceType(fields[i].Type) || v.Bits != 0 {
 			e.check(l.Class, "a value does not fit the type of its field")
+		} else if s, ok := v.Node.(*String); ok {
+			e.string(s)
+		} else {
+			e.value(v.Node)
 		}
 	}
 	if custom {
@@ -202,9 +208,33 @@ func (e *encoder) level(l *Level) {
 	}
 }
 
+// primitives writes the primitive fields, which come first, as far as their values
+// fit them. It returns how many it wrote.
+func (e *encoder) primitives(fields []Field, values []Value) (n int) {
+	e.spare(8 * len(fields))
+	out, end := e.out[:cap(e.out)], len(e.out)
+	for values = values[:len(fields)]; n < len(fields); n++ {
+		v, size := &values[n], int(primitiveSize[fields[n].Type])
+		if size == 0 || v.Node != nil || v.Bits>>((8*size-1)&63) > 1 {
+			break
+		}
+		put(out[end:end+8:end+8], v.Bits, size)
+		end += size
+	}
+	e.out = e.out[:end]
+	return n
+}
+
 func (e *encoder) annotation(nodes []Node) {
 	for i := 0; i < len(nodes) && e.room(0); i++ {
-		e.content(nodes[i])
+		switch n := nodes[i].(type) {
+		case *String: // the two common cases skip the general dispatch
+			e.string(n)
+		case *Object:
+			e.object(n)
+		default:
+			e.content(n)
+		}
 	}
 	if !e.halted {
 		e.tag(tagEnd)

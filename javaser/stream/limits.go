@@ -35,9 +35,6 @@ func (l Limits) WithDefaults() Limits {
 	return Limits{MaxSize: min(l.MaxSize, math.MaxInt32), MaxDepth: min(l.MaxDepth, 100_000)}
 }
 
-// maxPooledSize is the largest stream whose working memory is kept for reuse.
-const maxPooledSize = 1 << 20
-
 // The parser's budget, counted in bytes of memory. Nested objects can each
 // claim more fields than the input holds, and nested second attempts multiply.
 const (

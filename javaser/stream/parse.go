@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/springsessiongo/spring-session-go/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/slab"
 )
 
 // Parse returns the tree of data, within the default [Limits]. The tree does
@@ -43,9 +44,7 @@ func (l Limits) View(data []byte, use func(*Stream) error) error {
 	if err == nil {
 		err = use(&p.viewed)
 	}
-	if len(data) <= maxPooledSize {
-		p.recycle()
-	}
+	p.recycle()
 	p.release(&viewParsers, len(data))
 	return err
 }
@@ -62,6 +61,7 @@ var (
 type parser struct {
 	arena
 	viewed Stream
+	demand slab.Demand
 
 	data     []byte // a private copy, which the tree's names and texts point into
 	pos      int
@@ -87,7 +87,7 @@ type handle struct {
 }
 
 func (p *parser) release(pool *sync.Pool, size int) {
-	if size > maxPooledSize {
+	if !p.demand.Keep(size) {
 		return
 	}
 	// Whatever lies past the length of these slices is already zero.
@@ -258,32 +258,33 @@ func (p *parser) bytes(n uint64) []byte {
 // other parts of p.data, so these bytes never change.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// utf reads n bytes of modified UTF-8.
-func (p *parser) utf(n uint64) string {
-	s := asString(p.bytes(n))
-	if !mutf8.Valid(s) {
+// utf reads n bytes of modified UTF-8, and reports whether they are more than plain ASCII.
+func (p *parser) utf(n uint64) (s string, coded bool) {
+	s = asString(p.bytes(n))
+	if coded = !isPlain(s); coded && !mutf8.Valid(s) {
 		p.failAt(p.pos-len(s), badUTF, nil)
 	}
-	return s
+	return s, coded
 }
 
-// shortUTF reads a 2-byte length and that much modified UTF-8.
-func (p *parser) shortUTF() string {
-	// Nearly every text is ASCII, with bytes after it that let it be
-	// checked in whole words.
-	if rest := p.data[p.pos:]; len(rest) >= 2 {
-		n := int(binary.BigEndian.Uint16(rest))
-		if rest = rest[2:]; len(rest) >= n+8 {
-			var seen uint64
-			for i := 0; i+8 <= n; i += 8 {
-				seen |= binary.LittleEndian.Uint64(rest[i:])
-			}
-			seen |= binary.LittleEndian.Uint64(rest[n&^7:]) & (1<<(n&7*8) - 1)
-			if seen&0x8080808080808080 == 0 {
-				p.pos += 2 + n
-				return asString(rest[:n])
-			}
+// shortText returns the bytes that follow a 2-byte length at the start of b, or ""
+// if b lacks some.
+func shortText(b []byte) string {
+	if len(b) > 2 {
+		if n := int(binary.BigEndian.Uint16(b)); n <= len(b)-2 {
+			return unsafe.String(&b[2], n)
 		}
 	}
-	return p.utf(p.number(2))
+	return ""
+}
+
+// name reads a 2-byte length and that much modified UTF-8.
+func (p *parser) name() string {
+	s := shortText(p.data[p.pos:])
+	if s != "" && isPlain(s) { // the usual case, without the calls below
+		p.pos += 2 + len(s)
+	} else {
+		s, _ = p.utf(p.number(2))
+	}
+	return s
 }

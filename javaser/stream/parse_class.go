@@ -4,11 +4,11 @@ import "encoding/binary"
 
 // classOfValue skips the tag of a value and reads its descriptor.
 func (p *parser) classOfValue() *chain {
-	if rest := p.data[p.pos:]; len(rest) >= 6 && rest[1] == tagReference {
+	if data, pos := p.data, p.pos; pos <= len(data)-6 && data[pos+1] == tagReference {
 		// The usual case in a long stream, without the calls below.
-		handles := p.handles[p.firstHandle:]
-		if h := binary.BigEndian.Uint32(rest[2:]) - baseHandle; uint64(h) < uint64(len(handles)) {
-			if c := &p.chains[handles[h].chain]; c.length > 0 {
+		h := binary.BigEndian.Uint32(data[pos+2:pos+6:pos+6]) - baseHandle
+		if i := uint64(h) + uint64(p.firstHandle); i < uint64(len(p.handles)) {
+			if c := &p.chains[p.handles[i].chain]; c.length > 0 {
 				p.pos += 6
 				return c
 			}
@@ -49,7 +49,7 @@ func (p *parser) newClass(rank int) int {
 		p.failAt(p.pos, tooLongChain, ErrLimit)
 		return 0
 	}
-	c, i := &p.classes.Take(1, p.scale)[0], len(p.chains)
+	c, i := p.classes.One(p.scale), len(p.chains)
 	p.chains = append(p.chains, chain{class: c})
 	p.handles = append(p.handles, handle{node: c, chain: i})
 	c.Proxy = p.peek() == tagProxyClass
@@ -57,7 +57,7 @@ func (p *parser) newClass(rank int) int {
 	if c.Proxy {
 		p.interfaces(c)
 	} else {
-		c.Name = p.shortUTF()
+		c.Name = p.name()
 		c.UID = int64(p.number(8))
 		c.Flags = Flags(p.number(1))
 		p.declaredFields(c)
@@ -91,7 +91,7 @@ func (p *parser) interfaces(c *Class) {
 		p.check("a proxy class has more than 65,535 interfaces")
 	}
 	for ; n > 0 && !p.halted; n-- {
-		c.Interfaces = append(c.Interfaces, p.shortUTF())
+		c.Interfaces = append(c.Interfaces, p.name())
 	}
 }
 
@@ -108,7 +108,7 @@ func (p *parser) declaredFields(c *Class) {
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		f.Type = byte(p.number(1))
-		f.Name = p.shortUTF()
+		f.Name = p.name()
 		switch {
 		case !isReferenceType(f.Type):
 		case p.atString():

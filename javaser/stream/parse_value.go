@@ -12,7 +12,7 @@ func (p *parser) content() Node {
 		return p.value()
 	}
 	p.pos++
-	b := &p.blocks.Take(1, p.scale/4)[0]
+	b := p.blocks.One(p.scale / 4)
 	if tag == tagBlock {
 		b.Data = p.bytes(p.number(1))
 	} else {
@@ -65,23 +65,25 @@ func (p *parser) reference() handle {
 }
 
 func (p *parser) newString() *String {
-	s := &p.strings.Take(1, p.scale*3/2)[0]
-	long := p.peek() == tagLongString
-	p.pos++
-	if long {
-		s.encoded = p.utf(p.count(8))
-		s.long = len(s.encoded) <= 0xFFFF
-	} else {
-		s.encoded = p.shortUTF()
-	}
+	s := p.strings.One(p.scale * 3 / 2)
 	p.register(s)
+	rest := p.data[p.pos:]
+	p.pos++
+	if rest[0] == tagLongString {
+		s.encoded, s.coded = p.utf(p.count(8))
+		s.long = len(s.encoded) <= 0xFFFF
+	} else if s.encoded = shortText(rest[1:]); s.encoded != "" && isPlain(s.encoded) {
+		p.pos += 2 + len(s.encoded) // the usual case, as in p.name
+	} else {
+		s.encoded, s.coded = p.utf(p.number(2))
+	}
 	return s
 }
 
 func (p *parser) atString() bool { return p.peek() == tagString || p.peek() == tagLongString }
 
 func (p *parser) enum() *Enum {
-	e := &p.enums.Take(1, 2)[0]
+	e := p.enums.One(2)
 	if e.Class = p.classOfValue().class; p.halted || !p.check(e.Class.checkForEnum()) {
 		return e
 	}
@@ -95,7 +97,7 @@ func (p *parser) enum() *Enum {
 }
 
 func (p *parser) array() *Array {
-	a := &p.arrays.Take(1, 2)[0]
+	a := p.arrays.One(2)
 	if a.Class = p.classOfValue().class; p.halted || !p.check(a.Class.checkForArray()) {
 		return a
 	}
@@ -116,7 +118,7 @@ func (p *parser) array() *Array {
 }
 
 func (p *parser) object() *Object {
-	o := &p.objects.Take(1, p.scale)[0]
+	o := p.objects.One(p.scale)
 	c := p.classOfValue()
 	if o.Class = c.class; p.halted || !p.check(o.Class.checkForObject()) {
 		return o
@@ -128,16 +130,22 @@ func (p *parser) object() *Object {
 		o.Levels = p.levels.Take(1, p.scale)
 		o.Levels[0] = Level{Class: o.Class, Annotation: p.annotation(len(p.pending))}
 	case c.levels > 0 && p.spend(costOfLevel*int64(c.levels)):
-		o.Levels = p.levels.Take(c.levels, p.scale)
-		for i, at := c.levels-1, c.last; i >= 0; i-- {
-			o.Levels[i].Class = p.chains[at].class
-			at = p.chains[p.chains[at].super].last
+		levels := p.levels.Take(c.levels, p.scale)
+		o.Levels = levels
+		last := &p.chains[c.last]
+		for i := len(levels) - 1; i > 0; i-- {
+			levels[i].Class = last.class
+			last = &p.chains[p.chains[last.super].last]
 		}
-		for i := 0; i < len(o.Levels) && !p.halted; i++ {
-			if l := &o.Levels[i]; l.Class.Flags&FlagWriteObject != 0 {
+		levels[0].Class = last.class
+		for i := range levels {
+			if l := &levels[i]; l.Class.Flags&FlagWriteObject != 0 {
 				p.customLevel(l)
 			} else {
 				p.fieldValues(l, false)
+			}
+			if p.halted {
+				break
 			}
 		}
 	}
@@ -154,21 +162,15 @@ func (p *parser) fieldValues(l *Level, mayEndEarly bool) int {
 	}
 	values := p.values.Take(len(fields), p.scale*2)
 	l.Values = values
-	i, rest := 0, p.data[p.pos:]
-	for ; i < len(fields) && len(rest) >= 8; i++ { // p.number, without the calls
-		size := primitiveSize[fields[i].Type]
-		if size == 0 {
-			break
-		}
-		values[i].Bits = binary.BigEndian.Uint64(rest) >> ((64 - 8*size) & 63)
-		rest = rest[size:]
-	}
-	for p.pos = len(p.data) - len(rest); i < len(fields); i++ {
-		if size := primitiveSize[fields[i].Type]; size > 0 {
+	for i := p.primitives(fields, values); i < len(fields); i++ {
+		switch size, tag := primitiveSize[fields[i].Type], p.peek(); {
+		case size > 0:
 			values[i].Bits = p.number(int(size))
-		} else if tag := p.peek(); mayEndEarly && (tag == tagBlock || tag == tagLongBlock || tag == tagEnd) {
+		case tag == tagString:
+			values[i].Node = p.newString()
+		case mayEndEarly && (tag == tagBlock || tag == tagLongBlock || tag == tagEnd):
 			return i
-		} else {
+		default:
 			values[i].Node = p.value()
 		}
 		if p.halted {
@@ -176,6 +178,22 @@ func (p *parser) fieldValues(l *Level, mayEndEarly bool) int {
 		}
 	}
 	return len(fields)
+}
+
+// primitives reads the primitive fields, which come first, while the end of the
+// stream is far enough to read whole words. It returns how many it read.
+func (p *parser) primitives(fields []Field, values []Value) (n int) {
+	data, pos := p.data, p.pos
+	for values = values[:len(fields)]; n < len(fields) && pos <= len(data)-8; n++ {
+		size := int(primitiveSize[fields[n].Type])
+		if size == 0 {
+			break
+		}
+		values[n].Bits = binary.BigEndian.Uint64(data[pos:pos+8:pos+8]) >> (-8 * size & 63)
+		pos += size
+	}
+	p.pos = pos
+	return n
 }
 
 // customLevel reads what a writeObject method wrote. Nothing says whether it

@@ -91,6 +91,7 @@ type Field struct {
 type String struct {
 	encoded string // valid modified UTF-8, exactly as it was read
 	long    bool   // has an 8-byte length even if it is short
+	coded   bool   // is not plain ASCII, so its text may differ from encoded
 }
 
 // NewString returns a new node that holds text; see [String.SetText].
@@ -105,6 +106,14 @@ func NewString(text string) (*String, error) {
 // Text returns the string in UTF-8. Half of a surrogate pair, which a Java
 // string may hold, takes its three-byte form (WTF-8).
 func (s *String) Text() string {
+	if s.coded {
+		return s.decode()
+	}
+	return s.encoded
+}
+
+//go:noinline
+func (s *String) decode() string { // out of line, so that Text is inlined
 	text, _ := mutf8.Decode(s.encoded)
 	return text
 }
@@ -115,11 +124,15 @@ func (s *String) Encoded() string { return s.encoded }
 // SetText changes the string wherever the tree refers to it. It returns
 // [ErrInvalidText] if text is not what [String.Text] could have returned.
 func (s *String) SetText(text string) error {
+	if isPlain(text) {
+		*s = String{encoded: text}
+		return nil
+	}
 	encoded, ok := mutf8.Encode(text)
 	if !ok {
 		return ErrInvalidText
 	}
-	*s = String{encoded: encoded}
+	*s = String{encoded: encoded, coded: true}
 	return nil
 }
 
