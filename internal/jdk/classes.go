@@ -38,8 +38,8 @@ func (c *classCache) reset() {
 	}
 }
 
-// home is where the search for c starts. Descriptors are on the heap, and do not move.
-func home(c *stream.Class) uint64 {
+// home is where the search for c in a table of 64 starts. Classes are on the heap, and do not move.
+func home[C stream.Class | view.Class](c *C) uint64 {
 	return uint64(uintptr(unsafe.Pointer(c))) * 0x9E3779B97F4A7C15 >> 58
 }
 
@@ -64,7 +64,7 @@ func (f *Format) findInfo(c *stream.Class) *classInfo {
 	if info != nil {
 		return info
 	}
-	info = &cache.infos.Take(1, firstChunk)[0]
+	info = cache.infos.One(firstChunk)
 	info.class = c
 	switch {
 	case free != nil:

@@ -40,7 +40,7 @@ func takesAnyCollection(declared string) bool {
 // ItemClass implements [view.Writer].
 func (f *Format) ItemClass(slot view.Slot) string {
 	class := slot.Class
-	if slot.Like != null {
+	if !slot.Like.IsNull() {
 		class = f.Class(slot.Like)
 	}
 	if !isArrayName(class) {
@@ -51,7 +51,7 @@ func (f *Format) ItemClass(slot view.Slot) string {
 
 // NewList implements [view.Writer].
 func (f *Format) NewList(items []view.Value, set bool, slot view.Slot) (view.Value, error) {
-	if _, isArray := slot.Like.Node.(*stream.Array); isArray || slot.Like == null && isArrayName(slot.Class) {
+	if _, isArray := slot.Like.Node.(*stream.Array); isArray || slot.Like.IsNull() && isArrayName(slot.Class) {
 		return f.newArray(items, slot)
 	}
 	if set {
@@ -67,7 +67,7 @@ func (f *Format) NewMap(items []view.Value, unordered bool, slot view.Slot) (vie
 
 // NewBox implements [view.Writer].
 func (f *Format) NewBox(content view.Value, slot view.Slot) (view.Value, error) {
-	if slot.Like == null {
+	if slot.Like.IsNull() {
 		return ValueOf(f.objectOf(atomicReference, stream.Value{Node: f.node(content)})), nil
 	}
 	return f.newCollection([]view.Value{content}, atomicReference, false, slot)
@@ -76,7 +76,7 @@ func (f *Format) NewBox(content view.Value, slot view.Slot) (view.Value, error) 
 // newCollection makes a collection of the same kind as the class usual.
 func (f *Format) newCollection(items []view.Value, usual *stream.Class, unordered bool, slot view.Slot) (view.Value, error) {
 	kind := f.info(usual).kind
-	job := filling{Format: f, items: items, unordered: unordered, fresh: slot.Like == null}
+	job := filling{Format: f, items: items, unordered: unordered, fresh: slot.Like.IsNull()}
 	model, _ := slot.Like.Node.(*stream.Object)
 	switch {
 	case !job.fresh:
@@ -145,7 +145,7 @@ var javaTrue = view.Value{Code: 'Z', Bits: 1}
 type filling struct {
 	*Format
 	items     []view.Value
-	order     []uint32 // if set, the entries' positions in the order to write them in
+	order     []uint32 // if set, the entries' positions in the order to write them in; the keys are Strings
 	unordered bool     // the keys are distinct Strings, in random order
 	fresh     bool     // the model is from Format.empty, so it has no items and need not be copied
 }
@@ -176,6 +176,8 @@ func (j *filling) successor(model *stream.Object, depth int) (*stream.Object, er
 	return o, nil
 }
 
+var emptyNavigables = []string{unmodifiableNavigableSet.Name + "$EmptyNavigableSet", unmodifiableNavigableMap.Name + "$EmptyNavigableMap"}
+
 // rewrap gives the wrapper o a successor of the collection that it holds.
 func (j *filling) rewrap(o *stream.Object, c *collection, depth int) error {
 	old, err := j.inner(o, c, depth)
@@ -192,8 +194,7 @@ func (j *filling) rewrap(o *stream.Object, c *collection, depth int) error {
 	inner, err := j.successor(old, depth+1)
 	repoint(o, old, inner)
 	// Java would read these two as its one empty instance, whatever they hold.
-	if name := o.Class.Name; (name == unmodifiableNavigableSet.Name+"$EmptyNavigableSet" ||
-		name == unmodifiableNavigableMap.Name+"$EmptyNavigableMap") && o.Class.Super != nil {
+	if slices.Contains(emptyNavigables, o.Class.Name) && o.Class.Super != nil {
 		o.Class = o.Class.Super
 	}
 	return err
@@ -363,11 +364,17 @@ func (j *filling) store(l *stream.Level, c *collection) {
 	}
 	l.Annotation = j.nodes.Take(len(start)+len(j.items), firstChunk)
 	rest, stride := l.Annotation[copy(l.Annotation, start):], c.stride()
-	if j.order == nil {
+	switch {
+	case j.order == nil:
 		j.fill(rest, j.items)
-	}
-	for to, from := range j.order {
-		j.fill(rest[to*stride:], j.items[int(from)*stride:][:stride])
+	case stride == 1:
+		for to, from := range j.order {
+			rest[to] = j.items[from].Node.(*stream.String)
+		}
+	default:
+		for to, from := range j.order {
+			rest[2*to], rest[2*to+1] = j.items[2*from].Node.(*stream.String), j.node(j.items[2*from+1])
+		}
 	}
 }
 

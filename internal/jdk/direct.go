@@ -39,3 +39,31 @@ func (f *Format) FieldValues(v view.Value, shape any, values []view.Value) bool 
 	}
 	return true
 }
+
+// NewStrings implements [view.Direct].
+func (f *Format) NewStrings(n int) []stream.String { return f.strings.Take(n, firstChunk) }
+
+// NewAlike implements [view.Direct].
+func (f *Format) NewAlike(model view.Value, class *view.Class, n int) (objects []stream.Object, cells []stream.Value, sources []int) {
+	layout, err := f.layouts.of(class)
+	o, _ := model.Node.(*stream.Object)
+	if err != nil || o == nil || o.Class != layout.descriptor {
+		return nil, nil, nil
+	}
+	depth, width := len(o.Levels), len(layout.sources)
+	objects, cells = f.objects.Take(n, firstChunk), f.values.Take(n*width, firstChunk)
+	levels := f.levels.Take(n*depth, firstChunk)
+	for i := range objects {
+		objects[i].Class, objects[i].Levels = o.Class, levels[i*depth:][:depth:depth]
+	}
+	start := 0
+	for j := range o.Levels {
+		c, size := o.Levels[j].Class, len(o.Levels[j].Values)
+		for i := range n {
+			l := &levels[i*depth+j]
+			l.Class, l.Values = c, cells[i*width+start:][:size:size]
+		}
+		start += size
+	}
+	return objects, cells, layout.sources
+}

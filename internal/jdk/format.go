@@ -27,6 +27,7 @@ type Format struct {
 	limits stream.Limits
 	// mixed is set once nodes of a parsed stream may stand beside new ones.
 	mixed bool
+	fresh stream.Stream // spares Encode an allocation
 
 	classes classCache
 	enums   enumCache
@@ -42,6 +43,7 @@ type Format struct {
 	numbers slab.Slab[uint32]
 
 	// These outlive a call, and refer to no stream.
+	demand   slab.Demand
 	layouts  layoutCache
 	declared map[string]string // by signature
 }
@@ -60,13 +62,14 @@ func New(limits stream.Limits) *Format {
 // Release lets another call reuse the memory of f. Neither f nor a value that it
 // made may be used afterwards. Calling it is optional.
 func (f *Format) Release() {
-	const maxNodes, maxRemembered = 1 << 18, 1024
-	if f.objects.Used()+f.values.Used()+f.strings.Used()+f.nodes.Used()+f.blocks.Used()+f.classes.fields.Used()+f.bytes.Used()/16 > maxNodes ||
-		len(f.declared)+len(f.layouts.all) > maxRemembered {
+	const bytesPerNode, maxRemembered = 4, 1024
+	nodes := f.objects.Used() + f.values.Used() + f.strings.Used() + f.nodes.Used() + f.blocks.Used() + f.classes.fields.Used()
+	if !f.demand.Keep(nodes*bytesPerNode+f.bytes.Used()) || len(f.declared)+len(f.layouts.all) > maxRemembered {
 		return
 	}
 	clear(f.enums.constants)
 	f.mixed, f.enums, f.zones = false, enumCache{constants: f.enums.constants[:0]}, nil
+	f.fresh.Contents = nil
 	f.classes.reset()
 	f.objects.Recycle()
 	f.levels.Recycle()
@@ -111,9 +114,8 @@ func (f *Format) Encode(root view.Value, stored *stream.Stream) ([]byte, error) 
 		mergeDescriptors(n)
 	}
 	if stored == nil {
-		contents := f.nodes.Take(1, firstChunk)
-		contents[0] = n
-		return f.limits.Encode(&stream.Stream{Contents: contents})
+		f.fresh.Contents = f.list(n)
+		return f.limits.Encode(&f.fresh)
 	}
 	for i, old := range stored.Contents {
 		if old != (stream.Reset{}) {
@@ -140,7 +142,7 @@ func (f *Format) FromRaw(data []byte, slot view.Slot) (view.Value, error) {
 	}
 	f.mixed = f.mixed || !slot.Root
 	v := ValueOf(root)
-	if slot.Root && slot.Like != null && v != null && f.Class(v) != f.Class(slot.Like) {
+	if slot.Root && !slot.Like.IsNull() && v != null && f.Class(v) != f.Class(slot.Like) {
 		return null, errors.New("the raw value is of another class")
 	}
 	if primitiveCode(slot.Class) != 0 {

@@ -37,7 +37,7 @@ func (f *Format) NewLeaf(s view.Scalar, slot view.Slot) (view.Value, error) {
 	switch like, isEnum := slot.Like.Node.(*stream.Enum); {
 	case isEnum:
 		return f.constantOf(like.Class, s)
-	case slot.Like != null:
+	case !slot.Like.IsNull():
 		if class = f.Class(slot.Like); !view.IsLeafClass(class) {
 			return null, errKind
 		}

@@ -18,7 +18,7 @@ func isExternalizable(c *stream.Class) bool { return c.Flags&stream.FlagExternal
 
 // object returns a new object of class c with zero in every field.
 func (f *Format) object(c *stream.Class) *stream.Object {
-	o := &f.objects.Take(1, firstChunk)[0]
+	o := f.objects.One(firstChunk)
 	o.Class = c
 	if isExternalizable(c) {
 		o.Levels = f.levels.Take(1, firstChunk)
@@ -51,7 +51,7 @@ func (f *Format) objectOf(c *stream.Class, values ...stream.Value) *stream.Objec
 // clone returns a copy of old that shares its annotations. A field that refers to
 // old itself, as a wrapper's mutex does, refers to the copy.
 func (f *Format) clone(old *stream.Object) *stream.Object {
-	o := &f.objects.Take(1, firstChunk)[0]
+	o := f.objects.One(firstChunk)
 	o.Class, o.Levels = old.Class, f.levels.Take(len(old.Levels), firstChunk)
 	for i, l := range old.Levels {
 		l.Values = f.values.Take(len(l.Values), firstChunk)
@@ -74,12 +74,12 @@ func repoint(o, from *stream.Object, to stream.Node) {
 }
 
 func (f *Format) text(text string) (*stream.String, error) {
-	s := &f.strings.Take(1, firstChunk)[0]
+	s := f.strings.One(firstChunk)
 	return s, s.SetText(text)
 }
 
 func (f *Format) block(data []byte) *stream.Block {
-	b := &f.blocks.Take(1, firstChunk)[0]
+	b := f.blocks.One(firstChunk)
 	b.Data = f.bytes.Take(len(data), 8*firstChunk)
 	copy(b.Data, data)
 	return b
@@ -114,7 +114,11 @@ func (f *Format) node(v view.Value) stream.Node {
 // fill sets the start of nodes to values.
 func (f *Format) fill(nodes []stream.Node, values []view.Value) []stream.Node {
 	for i := range values {
-		nodes[i] = f.node(values[i])
+		if o, ok := values[i].Node.(*stream.Object); ok {
+			nodes[i] = o
+		} else {
+			nodes[i] = f.node(values[i])
+		}
 	}
 	return nodes
 }

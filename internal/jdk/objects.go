@@ -22,17 +22,15 @@ type layout struct {
 }
 
 type layoutCache struct {
-	recent     [4]*layout
-	next       int
+	recent     [64]*layout // by home
 	all        map[*view.Class]*layout
 	signatures map[string]*stream.String
 }
 
 func (c *layoutCache) of(class *view.Class) (*layout, error) {
-	for _, l := range &c.recent {
-		if l != nil && l.class == class {
-			return l, nil
-		}
+	recent := &c.recent[home(class)]
+	if l := *recent; l != nil && l.class == class {
+		return l, nil
 	}
 	l := c.all[class]
 	if l == nil {
@@ -45,7 +43,7 @@ func (c *layoutCache) of(class *view.Class) (*layout, error) {
 		}
 		c.all[class] = l
 	}
-	c.recent[c.next], c.next = l, (c.next+1)%len(c.recent)
+	*recent = l
 	return l, nil
 }
 

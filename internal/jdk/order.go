@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/springsessiongo/spring-session-go/internal/mutf8"
+	"github.com/springsessiongo/spring-session-go/internal/slab"
 	"github.com/springsessiongo/spring-session-go/internal/view"
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
@@ -21,6 +22,9 @@ type identity struct {
 }
 
 func (f *Format) identityOf(v view.Value) identity {
+	if s, ok := v.Node.(*stream.String); ok {
+		return identity{class: view.StringClass, text: s.Text()}
+	}
 	if s, err := f.Scalar(v, ""); err == nil {
 		switch s.Class {
 		case view.BytesClass, stringBuilder.Name, stringBuffer.Name, atomicInteger.Name, atomicLong.Name, atomicBoolean.Name:
@@ -38,7 +42,12 @@ func (f *Format) identityOf(v view.Value) identity {
 }
 
 func (j *filling) checkUnique(c *collection) error {
-	seen, room := make(map[identity]bool, len(j.items)/c.stride()), stream.DefaultMaxSize
+	if len(j.items) <= c.stride() {
+		return nil
+	}
+	var seen slab.Memo[identity, struct{}]
+	seen.Expect(len(j.items) / c.stride())
+	room := stream.DefaultMaxSize
 	for entry := range slices.Chunk(j.items, c.stride()) {
 		id := j.identityOf(entry[0])
 		// Other sets drop a repeat when Java reads them, but Set.of and Map.of fail. So
@@ -50,10 +59,9 @@ func (j *filling) checkUnique(c *collection) error {
 				id, room = identity{text: string(data)}, room-len(data)
 			}
 		}
-		if seen[id] {
+		if !seen.Set(id, struct{}{}) {
 			return errDuplicate
 		}
-		seen[id] = true
 	}
 	return nil
 }
@@ -69,14 +77,25 @@ func (j *filling) permute(order []uint32, stride int) {
 
 // hashOf returns String.hashCode for text in modified UTF-8.
 func hashOf(text string) (hash uint32) {
-	for i := 0; i < len(text); i++ {
-		unit := uint16(text[i])
-		if unit >= 0x80 {
-			var n int
-			unit, n = mutf8.NextUnit(text[i:])
-			i += n - 1
-		}
-		hash = 31*hash + uint32(unit)
+	var seen byte
+	rest := text
+	for ; len(rest) >= 4; rest = rest[4:] { // four steps at once do not wait for each other
+		a, b, c, d := rest[0], rest[1], rest[2], rest[3]
+		hash, seen = 31*31*31*31*hash+31*31*31*uint32(a)+31*31*uint32(b)+31*uint32(c)+uint32(d), seen|a|b|c|d
+	}
+	for i := range len(rest) {
+		hash, seen = 31*hash+uint32(rest[i]), seen|rest[i]
+	}
+	if seen < 0x80 {
+		return hash
+	}
+	return hashOfUnits(text)
+}
+
+func hashOfUnits(text string) (hash uint32) {
+	for text != "" {
+		unit, n := mutf8.NextUnit(text)
+		hash, text = 31*hash+uint32(unit), text[n:]
 	}
 	return hash
 }
@@ -86,33 +105,38 @@ func hashOf(text string) (hash uint32) {
 func (j *filling) orderByBucket(stride int) {
 	n := len(j.items) / stride
 	buckets, _ := tableShape(uint32(n))
-	memory := j.numbers.Take(2*n+int(buckets)+1, firstChunk)
+	memory := j.numbers.Take(2*n+int(buckets), firstChunk)
 	bucketOf, order, starts := memory[:n], memory[n:2*n], memory[2*n:]
 	key := func(i uint32) *stream.String {
 		s, _ := j.items[int(i)*stride].Node.(*stream.String)
 		return s
 	}
-	for i := range uint32(n) {
-		if key(i) == nil {
+	for i := range bucketOf {
+		s := key(uint32(i))
+		if s == nil {
 			return
 		}
-		hash := hashOf(key(i).Encoded())
+		hash := hashOf(s.Encoded())
 		bucketOf[i] = (hash ^ hash>>16) & (buckets - 1)
-		starts[bucketOf[i]+1]++
+		starts[bucketOf[i]]++
 	}
-	for b := range buckets {
-		starts[b+1] += starts[b]
+	total := uint32(0)
+	for b, count := range starts {
+		starts[b], total = total, total+count
 	}
 	for i, b := range bucketOf {
 		order[starts[b]] = uint32(i)
 		starts[b]++
 	}
-	start := uint32(0)
-	for _, end := range starts[:buckets] { // each has moved to the end of its bucket
-		if end-start > 1 && j.unordered {
-			slices.SortFunc(order[start:end], func(a, b uint32) int { return strings.Compare(key(a).Encoded(), key(b).Encoded()) })
+	byText := func(a, b uint32) int { return strings.Compare(key(a).Encoded(), key(b).Encoded()) }
+	for start := 0; start < n && j.unordered; {
+		bucket := order[start:starts[bucketOf[order[start]]]] // each start has moved to the end of its bucket
+		if len(bucket) > 2 {
+			slices.SortFunc(bucket, byText)
+		} else if len(bucket) == 2 && byText(bucket[0], bucket[1]) > 0 {
+			bucket[0], bucket[1] = bucket[1], bucket[0]
 		}
-		start = end
+		start += len(bucket)
 	}
 	j.order = order
 }

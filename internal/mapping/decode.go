@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/springsessiongo/spring-session-go/internal/slab"
 	"github.com/springsessiongo/spring-session-go/internal/view"
 )
 
@@ -16,7 +17,7 @@ type decoder struct {
 	items []view.Value // a stack, like matcher.fields
 	// shared holds what pointers and untyped values were decoded to, so that Java's
 	// references, cycles included, become Go's.
-	shared map[sharedKey]reflect.Value
+	shared slab.Memo[sharedKey, reflect.Value]
 	// hidden is set once something stored has had no place in the Go value, and
 	// reused once a shared value has spared the look at it.
 	hidden, reused bool
@@ -33,13 +34,8 @@ func Decode(r view.Reader, v view.Value, target any, limits Limits) error {
 		return visit(r, v)
 	}
 	d := newDecoder(r, limits)
-	defer returnStack(lendStack(&d.items), &d.items)
+	defer d.recycle()
 	return finish(d.into(v, target))
-}
-
-func newDecoder(r view.Reader, limits Limits) *decoder {
-	// Without shared values a document holds fewer values than bytes.
-	return &decoder{walk: walk{maxDepth: limits.MaxDepth, budget: 1<<20 + 4*limits.Size}, matcher: newMatcher(r)}
 }
 
 func (d *decoder) into(v view.Value, target any) error {
@@ -56,10 +52,7 @@ func (d *decoder) into(v view.Value, target any) error {
 }
 
 func (d *decoder) share(v view.Value, t *goType, result reflect.Value) {
-	if d.shared == nil {
-		d.shared = make(map[sharedKey]reflect.Value)
-	}
-	d.shared[sharedKey{v, t}] = result
+	d.shared.Set(sharedKey{v, t}, result)
 }
 
 func (d *decoder) value(v view.Value, dst reflect.Value, t *goType) error {
@@ -146,12 +139,15 @@ func (d *decoder) push(v view.Value) ([]view.Value, error) {
 func (d *decoder) pop(items []view.Value) { d.items = d.items[:len(d.items)-len(items)] }
 
 func (d *decoder) pointer(v view.Value, kind view.Kind, dst reflect.Value, t *goType) error {
-	if p, ok := d.shared[sharedKey{v, t}]; ok {
+	if p, ok := d.shared.Get(sharedKey{v, t}); ok {
 		dst.Set(p)
 		d.reused = true
 		return nil
 	}
-	p := reflect.New(t.elem.Type).Convert(t.Type)
+	p := reflect.New(t.elem.Type)
+	if p.Type() != t.Type {
+		p = p.Convert(t.Type)
+	}
 	dst.Set(p)
 	if kind == view.Object {
 		d.share(v, t, p)
@@ -175,13 +171,18 @@ func (d *decoder) structure(v view.Value, kind view.Kind, dst reflect.Value, st 
 	if err != nil {
 		return err
 	}
-	matched := 0
+	matched, owner := 0, addressOf(dst)
 	for i, position := range positions {
-		if position >= 0 {
-			matched++
-			if err := d.value(fields[position].Value, fieldAt(dst, st.fields[i].index), st.fields[i].typ); err != nil {
-				return inField(err, fields[position].Name)
-			}
+		if position < 0 {
+			continue
+		}
+		matched++
+		f, field := st.fields[i], &fields[position]
+		if d.direct != nil && d.plainField(&field.Value, &f.plain, owner) {
+			continue
+		}
+		if err := d.value(field.Value, fieldAt(dst, f.index), f.typ); err != nil {
+			return inField(err, field.Name)
 		}
 	}
 	d.hidden = d.hidden || matched < len(fields)
@@ -206,6 +207,9 @@ func (d *decoder) list(items []view.Value, dst reflect.Value, t *goType) error {
 		dst.SetLen(len(items))
 	} else if dst.Len() != len(items) {
 		return errLength
+	}
+	if t.elem.pointsToStruct() {
+		d.shared.Expect(min(len(items), maxExpected))
 	}
 	for i := 0; i < len(items); {
 		if err := d.value(items[i], dst.Index(i), t.elem); err != nil {

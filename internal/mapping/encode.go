@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/springsessiongo/spring-session-go/internal/slab"
 	"github.com/springsessiongo/spring-session-go/internal/view"
 	"github.com/springsessiongo/spring-session-go/javaser/java"
 )
@@ -32,7 +33,8 @@ type encoder struct {
 	limits Limits
 	values []view.Value // a stack of the parts of the values under way
 	// made holds what Go's references were written as, so that they become Java's.
-	made map[reference]*made
+	made  slab.Memo[reference, *made]
+	mades slab.Slab[made]
 
 	// For edits.
 	claims   map[view.Value]int // how many Go values succeed each stored one
@@ -52,10 +54,6 @@ type made struct {
 	revisited  bool // before it was done
 }
 
-func newEncoder(f view.Format, limits Limits) *encoder {
-	return &encoder{walk: walk{maxDepth: limits.MaxDepth, budget: limits.Size}, matcher: newMatcher(f), f: f, limits: limits}
-}
-
 // Encode returns the value that stands for source.
 func Encode(f view.Format, source any, limits Limits) (view.Value, error) {
 	return Edit(f, null, source, limits)
@@ -64,7 +62,7 @@ func Encode(f view.Format, source any, limits Limits) (view.Value, error) {
 // Edit returns the successor of old that holds source. Parts of old may be changed.
 func Edit(f view.Format, old view.Value, source any, limits Limits) (view.Value, error) {
 	e := newEncoder(f, limits)
-	defer returnStack(lendStack(&e.values), &e.values)
+	defer e.recycle()
 	root, err := e.any(source, place{Slot: view.Slot{Like: old, Root: true}, edit: old != null})
 	if err != nil {
 		return null, finish(err)
@@ -78,14 +76,14 @@ func Edit(f view.Format, old view.Value, source any, limits Limits) (view.Value,
 }
 
 func (e *encoder) any(source any, at place) (view.Value, error) {
-	return e.value(reflect.ValueOf(&source).Elem(), typeOf(anyType), at)
+	return e.value(reflect.ValueOf(&source).Elem(), anyType, at)
 }
 
 func (e *encoder) value(src reflect.Value, t *goType, at place) (view.Value, error) {
 	v, err := e.valueOf(src, t, at)
 	if err != nil {
 		class := at.Class
-		if at.Like != null {
+		if !at.Like.IsNull() {
 			class = e.f.Class(at.Like)
 		}
 		return null, blame(err, class, t.Type)
@@ -98,12 +96,12 @@ func (e *encoder) valueOf(src reflect.Value, t *goType, at place) (view.Value, e
 		return null, err
 	}
 	switch {
-	case at.Like == null && at.edit:
+	case at.Like.IsNull() && at.edit:
 		if src.IsZero() {
 			return null, nil // read as the zero value, and still so
 		}
 		at.edit = false
-	case at.Like != null && t.form != formRaw && t.form != formBuilder && e.f.Kind(at.Like) == view.Box:
+	case !at.Like.IsNull() && t.form != formRaw && t.form != formBuilder && e.f.Kind(at.Like) == view.Box:
 		return e.box(src, t, at)
 	}
 	if t.isLeaf() {
@@ -123,7 +121,7 @@ func (e *encoder) leaf(src reflect.Value, t *goType, at place) (view.Value, erro
 	if err != nil {
 		return null, err
 	}
-	if at.Like != null {
+	if !at.Like.IsNull() {
 		switch kind := e.f.Kind(at.Like); {
 		case kind == view.List && t.form == formBytes:
 			return e.list(src, t, at)
@@ -180,7 +178,7 @@ func (e *encoder) indirect(src reflect.Value, t *goType, at place) (view.Value, 
 		return e.value(target, elem, at)
 	}
 
-	switch m := e.made[ref]; {
+	switch m, _ := e.made.Get(ref); {
 	case m == nil || !m.done && m.value == null:
 	case !m.done:
 		m.revisited = true
@@ -188,14 +186,12 @@ func (e *encoder) indirect(src reflect.Value, t *goType, at place) (view.Value, 
 	case at.Like == m.old || !at.edit && at.Class == "":
 		return m.value, nil
 	}
-	if e.made == nil {
-		e.made = make(map[reference]*made)
-	}
-	m := &made{old: at.Like}
+	m := e.mades.One(4)
+	m.old = at.Like
 	if at.edit {
 		m.value = at.Like
 	}
-	e.made[ref] = m
+	e.made.Set(ref, m)
 	v, err := e.composite(target, elem, at, m)
 	m.value, m.done = v, true
 	if err != nil {
@@ -257,6 +253,7 @@ func (e *encoder) raw(data []byte, at place) (view.Value, error) {
 // EncodeFor is [Encode] for a part of a document.
 func EncodeFor(f view.Format, slot view.Slot, source any, limits Limits) (view.Value, error) {
 	e := newEncoder(f, limits)
+	defer e.recycle()
 	v, err := e.value(reflect.ValueOf(source), typeOf(reflect.TypeOf(source)), place{Slot: slot})
 	return v, finish(err)
 }

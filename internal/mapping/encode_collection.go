@@ -38,7 +38,7 @@ func (c *column) write(src reflect.Value, from int) (view.Value, error) {
 	if from >= 0 {
 		at.Like, at.edit = c.old[from], true
 	}
-	if at.Like == null && len(c.old) > 0 && (!at.edit || !src.IsZero()) {
+	if at.Like.IsNull() && len(c.old) > 0 && (!at.edit || !src.IsZero()) {
 		at.Like, at.edit = c.modelFor(src), false
 	}
 	return c.e.value(src, c.typ, at)
@@ -66,7 +66,7 @@ func (c *column) modelFor(src reflect.Value) view.Value {
 
 // stored returns the items of at.Like, which must be of the given kind.
 func (e *encoder) stored(at place, kind view.Kind) ([]view.Value, error) {
-	if at.Like == null {
+	if at.Like.IsNull() {
 		return nil, nil
 	}
 	if e.f.Kind(at.Like) != kind {
@@ -100,13 +100,19 @@ func (e *encoder) elements(src reflect.Value, t *goType, at place, ordered bool)
 	}
 	mark, order := len(e.values), from.order(ordered)
 	e.values = slices.Grow(e.values, src.Len())
-	for n := range src.Len() {
+	if t.elem.pointsToStruct() {
+		e.made.Expect(min(src.Len(), maxExpected))
+	}
+	for n := 0; n < src.Len(); {
 		i := order.at(n, n)
 		v, err := c.write(src.Index(i), from.at(i, -1))
 		if err != nil {
 			return null, inItem(err, n)
 		}
 		e.values = append(e.values, v)
+		if n++; n == 1 && len(old) == 0 {
+			n = e.alike(src, t.elem, c.base.Class)
+		}
 	}
 	items := e.values[mark:]
 	e.values = e.values[:mark]
@@ -120,18 +126,18 @@ func (e *encoder) goMap(src reflect.Value, t *goType, at place) (view.Value, err
 	if e.f.Kind(at.Like) == view.Object {
 		return e.fieldMap(src, t, at)
 	}
-	if at.Like == null && e.direct != nil && t.Type == textMapType {
+	if at.Like.IsNull() && e.direct != nil && t.Type == textMapType {
 		if v, ok, err := e.newTextMap(src.Interface().(map[string]string), at.Slot); ok {
 			return v, err
 		}
 	}
-	if at.Like == null && t.key.form == formString && !t.key.enum && t.elem.isLeaf() {
+	if at.Like.IsNull() && t.key.isString() && t.elem.isLeaf() {
 		// Neither a sort nor the order of writing matters here.
 		keys, values := entriesOf(src, t.key, t.elem)
 		return e.entries(keys, values, t.key, t.elem, at, anyOrder)
 	}
 	keys, values := sortedEntries(src, t.key, t.elem)
-	if at.Like == null && t.key.form == formString && !t.key.enum {
+	if at.Like.IsNull() && t.key.isString() {
 		return e.entries(keys, values, t.key, t.elem, at, anyOrder)
 	}
 	return e.entries(keys, values, t.key, t.elem, at, storedOrder)
@@ -142,8 +148,7 @@ func (e *encoder) javaMap(entries java.Map, at place) (view.Value, error) {
 	for i, entry := range entries {
 		keys[i], values[i] = entry.Key, entry.Value
 	}
-	t := typeOf(anyType)
-	return e.entries(reflect.ValueOf(keys), reflect.ValueOf(values), t, t, at, givenOrder)
+	return e.entries(reflect.ValueOf(keys), reflect.ValueOf(values), anyType, anyType, at, givenOrder)
 }
 
 type entryOrder int

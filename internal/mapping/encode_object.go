@@ -14,7 +14,7 @@ import (
 func (e *encoder) structure(src reflect.Value, st *structType, at place, m *made) (view.Value, error) {
 	declared := st.class().Name
 	switch {
-	case at.Like == null:
+	case at.Like.IsNull():
 	case declared != "" && !at.edit && e.f.Kind(at.Like) == view.Object:
 		at.Like = null
 	case declared != "" && at.untyped && !at.Root && e.f.Kind(at.Like) == view.Object && !e.f.Is(at.Like, declared):
@@ -23,8 +23,8 @@ func (e *encoder) structure(src reflect.Value, st *structType, at place, m *made
 		return e.succeed(src, st, at)
 	}
 
-	if err := cmp.Or(st.invalid, st.unwritable); err != nil {
-		return null, err
+	if st.invalid != nil || st.unwritable != nil {
+		return null, cmp.Or(st.invalid, st.unwritable)
 	}
 	object, err := e.f.NewObject(st.class(), at.Slot)
 	if err != nil {

@@ -18,9 +18,9 @@ type matcher struct {
 	next   int
 }
 
-func newMatcher(r view.Reader) matcher {
-	direct, _ := r.(view.Direct)
-	return matcher{r: r, direct: direct}
+func (m *matcher) use(r view.Reader) {
+	m.r = r
+	m.direct, _ = r.(view.Direct)
 }
 
 type pairing struct {

@@ -16,7 +16,7 @@ type (
 func (d *decoder) natural(v view.Value) (any, error) {
 	result, err := d.naturalOf(v)
 	if err != nil {
-		return nil, blame(err, d.r.Class(v), anyType)
+		return nil, blame(err, d.r.Class(v), anyType.Type)
 	}
 	return result, nil
 }
@@ -37,7 +37,7 @@ func (d *decoder) naturalOf(v view.Value) (any, error) {
 		}
 		return view.Natural(s), nil
 	}
-	if known, ok := d.shared[sharedKey{v, nil}]; ok {
+	if known, ok := d.shared.Get(sharedKey{v, nil}); ok {
 		d.reused = true
 		return known.Interface(), nil
 	}

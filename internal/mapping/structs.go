@@ -22,6 +22,7 @@ type structType struct {
 	fields     []*structField // of all levels, in that order
 	className  []int          // the field tagged @class, if any
 	hasKey     bool
+	allPlain   bool // a new object of it holds nothing but plain fields
 	unmarshals bool
 	invalid    error // its tags make no sense
 	unwritable error // it can be read and edited, but not written afresh
@@ -45,8 +46,10 @@ type structField struct {
 	key    bool
 	index  []int
 	typ    *goType
-	shortcut
+	plain
 }
+
+func (f *structField) writesPlain() bool { return f.code != 0 && f.class == "" }
 
 func (st *structType) class() *view.Class { return &st.levels[len(st.levels)-1].class }
 
@@ -201,9 +204,11 @@ var primitiveNames = map[string]string{
 
 // declareFields completes the classes, once the fields' own types are known.
 func (st *structType) declareFields(t reflect.Type) {
+	st.allPlain = !slices.ContainsFunc(st.levels, (*level).custom)
 	for _, l := range st.levels {
 		for _, f := range l.fields {
-			f.shortcut = shortcutFor(t, f)
+			f.plain = plainField(t, f)
+			st.allPlain = st.allPlain && f.writesPlain()
 			l.class.Fields = append(l.class.Fields, view.Field{
 				Name: f.name, Owner: l.class.Name, Declared: cmp.Or(f.class, primitiveNames[f.typ.class]),
 			})

@@ -49,7 +49,7 @@ var (
 	goTypes   sync.Map // reflect.Type to *goType, complete ones only
 	compiling sync.Mutex
 
-	anyType = reflect.TypeFor[any]()
+	anyType = typeOf(reflect.TypeFor[any]())
 
 	specialForms = map[reflect.Type]form{
 		reflect.TypeFor[java.Raw]():     formRaw,
@@ -162,3 +162,8 @@ func isText(t reflect.Type) bool {
 }
 
 func (g *goType) isLeaf() bool { return g.form >= formBool && g.form <= formText }
+
+func (g *goType) pointsToStruct() bool { return g.form == formPointer && g.elem.form == formStruct }
+
+// maxExpected bounds the room that is made for a list's pointers, which may all be the same.
+const maxExpected = 1 << 14

@@ -14,6 +14,9 @@ type Value struct {
 	Code byte
 }
 
+// IsNull reports whether v is the zero Value, faster than == does.
+func (v Value) IsNull() bool { return v.Node == nil && v.Bits == 0 && v.Code == 0 }
+
 // A Kind says which methods of a [Reader] apply to a value.
 type Kind uint8
 
