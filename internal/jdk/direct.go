@@ -21,6 +21,16 @@ func (f *Format) NewText(text string) (view.Value, bool) {
 	return view.Value{Node: s}, err == nil
 }
 
+// Nodes implements [view.Direct].
+func (f *Format) Nodes(v view.Value) ([]stream.Node, bool) {
+	o, ok := v.Node.(*stream.Object)
+	if !ok {
+		return nil, false
+	}
+	nodes, err := f.contents(o, 0)
+	return nodes, err == nil
+}
+
 // FieldValues implements [view.Direct].
 func (f *Format) FieldValues(v view.Value, shape any, values []view.Value) bool {
 	o, _ := v.Node.(*stream.Object)

@@ -102,6 +102,8 @@ func (d *decoder) composite(v view.Value, kind view.Kind, dst reflect.Value, t *
 		return d.fieldMap(v, dst, t)
 	case kind == view.Leaf || kind == view.Object:
 		return errKind
+	case kind == view.Map && d.textMap(v, dst):
+		return nil
 	}
 	items, err := d.push(v)
 	if err != nil {
@@ -259,9 +261,6 @@ func (d *decoder) set(items []view.Value, dst reflect.Value, t *goType) error {
 }
 
 func (d *decoder) entries(items []view.Value, dst reflect.Value, t *goType) error {
-	if d.textMap(items, dst) {
-		return distinct(dst, len(items)/2)
-	}
 	dst.Set(reflect.MakeMapWithSize(t.Type, len(items)/2))
 	key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
 	for i := 0; i < len(items); i += 2 {

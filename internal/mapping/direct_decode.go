@@ -164,15 +164,19 @@ func (d *decoder) structs(items []view.Value, dst reflect.Value, t *goType) (int
 	return len(items), nil
 }
 
-// textMap decodes entries that are all Strings into a map[string]string.
-func (d *decoder) textMap(items []view.Value, dst reflect.Value) bool {
+// textMap decodes a Map of distinct Strings to Strings into a map[string]string.
+func (d *decoder) textMap(v view.Value, dst reflect.Value) bool {
 	if d.direct == nil || dst.Type() != textMapType {
 		return false
 	}
-	m, budget := make(map[string]string, len(items)/2), d.budget
-	for ; len(items) >= 2; items = items[2:] {
-		k, isKey := items[0].Node.(*stream.String)
-		v, isValue := items[1].Node.(*stream.String)
+	nodes, ok := d.direct.Nodes(v)
+	if !ok {
+		return false
+	}
+	m, budget := make(map[string]string, len(nodes)/2), d.budget
+	for i := 1; i < len(nodes); i += 2 {
+		k, isKey := nodes[i-1].(*stream.String)
+		v, isValue := nodes[i].(*stream.String)
 		if !isKey || !isValue {
 			return false
 		}
@@ -181,6 +185,9 @@ func (d *decoder) textMap(items []view.Value, dst reflect.Value) bool {
 			return false
 		}
 		m[key] = value
+	}
+	if 2*len(m) != len(nodes) {
+		return false
 	}
 	d.budget = budget
 	dst.Set(reflect.ValueOf(m))

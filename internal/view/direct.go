@@ -13,6 +13,9 @@ type Direct interface {
 	NewText(text string) (Value, bool)
 	// NewStrings makes n empty Strings.
 	NewStrings(n int) []stream.String
+	// Nodes returns the Items of a collection that is no array, except that it does
+	// not refuse a Block among them. They must not be changed.
+	Nodes(v Value) ([]stream.Node, bool)
 	// FieldValues sets values to those of v's Fields, if v is an Object of that Shape.
 	FieldValues(v Value, shape any, values []Value) bool
 	// NewAlike makes n more objects like model, or none if NewObject did not make

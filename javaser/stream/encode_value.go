@@ -53,15 +53,14 @@ func (e *encoder) value(n Node) {
 }
 
 func (e *encoder) string(s *String) {
-	if entry := e.define(unsafe.Pointer(s)); entry != nil {
-		e.newString(entry, s)
+	entry := e.written.cached(unsafe.Pointer(s))
+	if entry == nil || !e.written.claim(entry) { // the usual case spares the call
+		if entry = e.define(unsafe.Pointer(s)); entry == nil {
+			return
+		}
 	}
-}
-
-func (e *encoder) newString(entry *identity, s *String) {
 	e.assignHandle(entry)
-	n := len(s.encoded)
-	if s.long || n > 0xFFFF {
+	if n := len(s.encoded); s.long || n > 0xFFFF {
 		e.tag(tagLongString)
 		e.text(uint64(n), 8, s.encoded)
 	} else {
@@ -103,9 +102,8 @@ func (e *encoder) enum(n *Enum) {
 		return
 	}
 	// Java takes no reference here. Later uses refer to this copy.
-	entry = e.written.entry(unsafe.Pointer(n.Name))
-	e.written.claim(entry)
-	e.newString(entry, n.Name)
+	*e.written.entry(unsafe.Pointer(n.Name)) = identity{}
+	e.string(n.Name)
 }
 
 func (e *encoder) array(a *Array) {
@@ -226,13 +224,15 @@ func (e *encoder) primitives(fields []Field, values []Value) (n int) {
 }
 
 func (e *encoder) annotation(nodes []Node) {
-	for i := 0; i < len(nodes) && e.room(0); i++ {
-		switch n := nodes[i].(type) {
-		case *String: // the two common cases skip the general dispatch
-			e.string(n)
-		case *Object:
-			e.object(n)
-		default:
+	for _, n := range nodes {
+		if !e.room(0) {
+			return
+		}
+		if s, ok := n.(*String); ok { // the two common cases skip the general dispatch
+			e.string(s)
+		} else if o, ok := n.(*Object); ok {
+			e.object(o)
+		} else {
 			e.content(n)
 		}
 	}

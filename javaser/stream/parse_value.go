@@ -72,12 +72,29 @@ func (p *parser) newString() *String {
 	if rest[0] == tagLongString {
 		s.encoded, s.coded = p.utf(p.count(8))
 		s.long = len(s.encoded) <= 0xFFFF
-	} else if s.encoded = shortText(rest[1:]); s.encoded != "" && isPlain(s.encoded) {
-		p.pos += 2 + len(s.encoded) // the usual case, as in p.name
+	} else if text := shortText(rest[1:]); text != "" && isPlain(text) {
+		s.encoded = text // the usual case, as in p.name
+		p.pos += 2 + len(text)
 	} else {
 		s.encoded, s.coded = p.utf(p.number(2))
 	}
 	return s
+}
+
+// plainStrings adds a run of short, plain Strings to the pending nodes. Such runs
+// are the bulk of many collections.
+func (p *parser) plainStrings() {
+	for p.peek() == tagString {
+		text := shortText(p.data[p.pos+1:])
+		if text == "" || !isPlain(text) {
+			return
+		}
+		p.pos += 3 + len(text)
+		s := p.strings.One(p.scale)
+		s.encoded = text
+		p.register(s)
+		p.pending = append(p.pending, s)
+	}
 }
 
 func (p *parser) atString() bool { return p.peek() == tagString || p.peek() == tagLongString }
@@ -244,6 +261,9 @@ func (p *parser) annotation(start int) []Node {
 			p.pos++
 			return p.collect(start)
 		case tagString: // the two common cases skip the general dispatch
+			if p.plainStrings(); p.peek() != tagString {
+				continue
+			}
 			n = p.newString()
 		case tagObject:
 			n = p.object()
