@@ -102,7 +102,7 @@ func (e *Exchange) load(ctx context.Context) {
 		if i == 0 {
 			e.requestedID = id
 		}
-		s, err := e.manager.open(ctx, id, e)
+		s, err := e.manager.open(ctx, id, e.passive, e)
 		if !errors.Is(err, ErrNoSession) {
 			e.session, e.failure, e.loadedID = s, err, id
 			break

@@ -23,6 +23,7 @@ func NewCookieResolver(opts *CookieOptions) (IDResolver, error) {
 	c.Name = cmp.Or(c.Name, "SESSION")
 	c.Path = cmp.Or(c.Path, "/")
 	c.SameSite = cmp.Or(c.SameSite, "Lax")
+	c.Raw = c.Raw || c.WebFlux
 	if c.JVMRoute != "" {
 		c.suffix = "." + c.JVMRoute
 	}
@@ -97,22 +98,31 @@ func (c *cookieResolver) text(r *http.Request, value string, maxAge time.Duratio
 		}
 	}
 	if maxAge >= 0 {
-		expires := time.Unix(0, 0)
-		if maxAge > 0 {
-			expires = time.Now().Add(maxAge)
-		}
-		parts = append(parts,
-			"Max-Age="+strconv.FormatInt(int64(maxAge/time.Second), 10),
-			"Expires="+expires.UTC().Format("Mon, 2 Jan 2006 15:04:05 GMT"))
+		parts = append(parts, "Max-Age="+strconv.FormatInt(int64(maxAge/time.Second), 10), "Expires="+c.expires(maxAge))
 	}
-	domain := c.domain(r)
-	add(domain != "", "Domain="+domain)
+	domain, httpOnly := c.domain(r), "HttpOnly"
+	if c.WebFlux {
+		httpOnly = "HTTPOnly"
+	}
+	add(domain != "" && !c.WebFlux, "Domain="+domain)
 	add(c.Path != Omit, "Path="+c.Path)
+	add(domain != "" && c.WebFlux, "Domain="+domain)
 	add(c.secure(r), "Secure")
-	add(!c.InsecureNoHTTPOnly, "HttpOnly")
+	add(!c.InsecureNoHTTPOnly, httpOnly)
 	add(c.SameSite != Omit, "SameSite="+c.SameSite)
 	add(c.Partitioned, "Partitioned")
 	return strings.Join(parts, "; ")
+}
+
+func (c *cookieResolver) expires(maxAge time.Duration) string {
+	switch at := time.Now().Add(maxAge).UTC(); {
+	case c.WebFlux:
+		return at.Format(http.TimeFormat)
+	case maxAge == 0:
+		return "Thu, 1 Jan 1970 00:00:00 GMT"
+	default:
+		return at.Format("Mon, 2 Jan 2006 15:04:05 GMT")
+	}
 }
 
 func (c *cookieResolver) domain(r *http.Request) string {

@@ -56,6 +56,9 @@ type CookieOptions struct {
 	Raw bool
 	// JVMRoute is appended to the ID after a dot, and removed from IDs that end in it.
 	JVMRoute string
+	// WebFlux writes the cookie of CookieWebSessionIdResolver instead: always raw, and
+	// spelled as Reactor Netty does. A WebFlux node deletes a cookie that it cannot read.
+	WebFlux bool
 }
 
 var domainName = regexp.MustCompile(`^[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*$`)
@@ -74,6 +77,8 @@ func (o *CookieOptions) check() error {
 		return fmt.Errorf("max age %v is not a positive whole number of seconds that fits 32 bits", o.MaxAge)
 	case o.Secure < SecureIfTLS || o.Secure > SecureNever:
 		return fmt.Errorf("unknown secure mode %d", o.Secure)
+	case o.WebFlux && o.JVMRoute != "":
+		return errors.New("WebFlux has no JVM route")
 	case !sessionid.Plain(o.JVMRoute):
 		return fmt.Errorf("JVM route %q holds a character that a cookie cannot", o.JVMRoute)
 	}

@@ -2,6 +2,7 @@ package springsession
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 )
 
@@ -16,6 +17,10 @@ var (
 	// ErrUnavailable means that the store failed or did not answer in time. It says
 	// nothing about the session, and a write may or may not have taken effect.
 	ErrUnavailable = errors.New("springsession: session store unavailable")
+
+	// ErrOutcomeUnknown is an [ErrUnavailable] for an [Update] whose answer was lost.
+	// It was applied once or not at all.
+	ErrOutcomeUnknown = fmt.Errorf("%w, and the update may or may not have been applied", ErrUnavailable)
 
 	// ErrEnded means that the session was invalidated, expired or was given another
 	// ID after it was loaded. The changes were not stored.

@@ -20,6 +20,7 @@ type Exchange struct {
 	request *http.Request
 	ctx     exchangeContext
 	writer  responseWriter
+	passive bool
 
 	// As outer middleware left them.
 	headers   http.Header
@@ -49,6 +50,7 @@ func (m *Manager) Begin(w http.ResponseWriter, r *http.Request) *Exchange {
 	if h := w.Header(); len(h) > 0 {
 		e.headers = maps.Clone(h)
 	}
+	e.passive = m.passive != nil && m.passive(r)
 	if m.alwaysLoad {
 		e.load(&e.ctx)
 	}

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 )
@@ -24,7 +25,8 @@ const (
 
 // Options configure a [Manager]. The zero value matches a default Spring Boot application.
 type Options struct {
-	// Resolver carries the session ID. The default is Spring's SESSION cookie.
+	// Resolver carries the session ID. The default is Spring's SESSION cookie, in
+	// WebFlux's form if the repository's layout is a reactive one.
 	Resolver IDResolver
 
 	// FlushMode defaults to [FlushOnSave].
@@ -37,6 +39,19 @@ type Options struct {
 	// AlwaysLoad loads, and so renews, the session on every request, as Spring MVC
 	// does. By default that happens only when a handler asks for the session.
 	AlwaysLoad bool
+
+	// Passive picks the requests that read their session without renewing it, such as
+	// polls, which would otherwise keep an idle user logged in.
+	Passive func(*http.Request) bool
+
+	// RenewInterval renews a session at most so often, or every half of its timeout
+	// if that is shorter. It spares Redis writes, and a session may end that much
+	// earlier. By default every load renews.
+	RenewInterval time.Duration
+
+	// MaxAge makes a session that began this long ago no session for Go, however
+	// active it is. Java has no such limit, and goes on accepting it. The default is none.
+	MaxAge time.Duration
 
 	// ErrorHandler writes the response in place of the handler's when the session
 	// could not be loaded or saved. The default sends [StatusCode] and its text.
@@ -55,6 +70,8 @@ type Manager struct {
 	flushMode    FlushMode
 	generateID   func() string
 	alwaysLoad   bool
+	passive      func(*http.Request) bool
+	access       Access
 	errorHandler func(http.ResponseWriter, *http.Request, error)
 	logger       *slog.Logger
 }
@@ -68,9 +85,12 @@ func NewManager(repo Repository, opts *Options) (*Manager, error) {
 	if o.FlushMode != FlushOnSave && o.FlushMode != FlushImmediate {
 		return nil, fmt.Errorf("springsession: unknown flush mode %d", o.FlushMode)
 	}
+	if o.RenewInterval < 0 || o.MaxAge < 0 {
+		return nil, errors.New("springsession: RenewInterval and MaxAge must not be negative")
+	}
 	if o.Resolver == nil {
 		var err error
-		if o.Resolver, err = NewCookieResolver(nil); err != nil {
+		if o.Resolver, err = NewCookieResolver(&CookieOptions{WebFlux: repo.WebFlux()}); err != nil {
 			return nil, err
 		}
 	}
@@ -84,6 +104,8 @@ func NewManager(repo Repository, opts *Options) (*Manager, error) {
 		flushMode:    o.FlushMode,
 		generateID:   o.GenerateID,
 		alwaysLoad:   o.AlwaysLoad,
+		passive:      o.Passive,
+		access:       Access{RenewInterval: o.RenewInterval, MaxAge: o.MaxAge},
 		errorHandler: o.ErrorHandler,
 		logger:       cmp.Or(o.Logger, slog.Default()),
 	}, nil
@@ -110,7 +132,12 @@ func (m *Manager) Handler(next http.Handler) http.Handler {
 // HTTP request such as a socket frame or a queue message. It returns
 // [ErrNoSession] if there is none. Call [Session.Save] to store changes.
 func (m *Manager) Open(ctx context.Context, id string) (*Session, error) {
-	return m.open(ctx, id, nil)
+	return m.open(ctx, id, false, nil)
+}
+
+// Peek is like [Manager.Open], but does not renew the session.
+func (m *Manager) Peek(ctx context.Context, id string) (*Session, error) {
+	return m.open(ctx, id, true, nil)
 }
 
 // Create begins a session outside an HTTP request. [Session.Save] stores it.
@@ -118,11 +145,13 @@ func (m *Manager) Create(ctx context.Context) (*Session, error) {
 	return m.create(ctx, nil)
 }
 
-func (m *Manager) open(ctx context.Context, id string, e *Exchange) (*Session, error) {
+func (m *Manager) open(ctx context.Context, id string, passive bool, e *Exchange) (*Session, error) {
 	if !sessionid.Valid(id) {
 		return nil, ErrNoSession
 	}
-	rec, err := m.repo.Load(ctx, id)
+	access := m.access
+	access.Passive = passive
+	rec, err := m.repo.Load(ctx, id, access)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,14 @@ type Change struct {
 	Attributes map[string][]byte
 }
 
+// An Access says how a load treats the session. The zero value renews it.
+type Access struct {
+	// Passive leaves the session as it is.
+	Passive bool
+	// RenewInterval and MaxAge are as in [Options].
+	RenewInterval, MaxAge time.Duration
+}
+
 // A Repository stores sessions. Applications hand one to [NewManager] and do not
 // call these methods themselves.
 //
@@ -42,6 +50,9 @@ type Repository interface {
 	// It stores nothing.
 	New() Record
 
+	// WebFlux reports whether the Java side is reactive, which has another cookie.
+	WebFlux() bool
+
 	// NameRules returns the rules by which the names of users and authorities are found.
 	NameRules() []NameRule
 
@@ -52,13 +63,17 @@ type Repository interface {
 	// Create stores a new session.
 	Create(ctx context.Context, rec Record) error
 
-	// Load returns a live session and renews it. It returns [ErrNoSession] or
-	// [ErrSerializer] without writing anything.
-	Load(ctx context.Context, id string) (Record, error)
+	// Load returns a live session and renews it as access says. It returns
+	// [ErrNoSession] or [ErrSerializer] without writing anything.
+	Load(ctx context.Context, id string, access Access) (Record, error)
 
 	// Save applies change to a session last seen as stored, wholly or not at all.
 	// It returns [ErrEnded] if that session no longer lives.
 	Save(ctx context.Context, stored Record, change Change) error
+
+	// Update replaces one attribute of a live session with what update makes of its
+	// stored bytes, atomically, and returns the result; see [Update].
+	Update(ctx context.Context, id, name string, update func([]byte) ([]byte, error)) ([]byte, error)
 
 	// Delete ends a session last seen as stored. One that has already ended is no error.
 	Delete(ctx context.Context, stored Record) error

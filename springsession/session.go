@@ -168,12 +168,17 @@ func (s *Session) Replace(name string, v any) error {
 // it. Java fails on a whole session if it cannot read one value, so data that
 // the serializer cannot decode is refused.
 func (s *Session) SetRaw(name string, data []byte) error {
-	if len(data) > 0 {
-		if err := s.manager.serializer.Unmarshal(data, new(any)); err != nil {
-			return attributeError(name, err)
-		}
+	if err := s.checkRaw(name, data); err != nil {
+		return err
 	}
 	return s.put(name, bytes.Clone(data))
+}
+
+func (s *Session) checkRaw(name string, data []byte) error {
+	if len(data) == 0 {
+		return nil
+	}
+	return attributeError(name, s.manager.serializer.Unmarshal(data, new(any)))
 }
 
 // Remove removes the attribute called name, if there is one.
@@ -199,8 +204,8 @@ func (s *Session) attribute(name string) []byte {
 }
 
 func (s *Session) put(name string, data []byte) error {
-	if !utf8.ValidString(name) {
-		return errors.New("springsession: attribute name is not valid UTF-8")
+	if err := checkName(name); err != nil {
+		return err
 	}
 	return s.modify(func() error {
 		if s.change.Attributes == nil {
@@ -209,6 +214,13 @@ func (s *Session) put(name string, data []byte) error {
 		s.change.Attributes[name] = data
 		return nil
 	})
+}
+
+func checkName(name string) error {
+	if !utf8.ValidString(name) {
+		return errors.New("springsession: attribute name is not valid UTF-8")
+	}
+	return nil
 }
 
 func isNil(v any) bool {

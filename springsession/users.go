@@ -1,8 +1,11 @@
 package springsession
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"sync"
 )
 
 // ErrNoIndex means that the repository keeps no index of sessions by user.
@@ -22,4 +25,36 @@ func (m *Manager) UserSessions(ctx context.Context, name string) ([]*Session, er
 		sessions[i].persisted = true
 	}
 	return sessions, nil
+}
+
+// EndUserSessions invalidates the live sessions of the named user, but for those
+// with the given IDs, and returns how many it has ended. Like [Manager.UserSessions]
+// it needs an indexed layout.
+func (m *Manager) EndUserSessions(ctx context.Context, name string, except ...string) (int, error) {
+	ended := make(map[string]bool)
+	// A session that changes its ID meanwhile escapes, so look until nothing is left.
+	for range 10 {
+		records, err := m.repo.FindByUser(ctx, name)
+		records = slices.DeleteFunc(records, func(rec Record) bool { return slices.Contains(except, rec.ID) })
+		if err != nil || len(records) == 0 {
+			return len(ended), err
+		}
+		for page := range slices.Chunk(records, 64) {
+			errs := make([]error, len(page))
+			var running sync.WaitGroup
+			for i, rec := range page {
+				running.Go(func() { errs[i] = m.repo.Delete(ctx, rec) })
+			}
+			running.Wait()
+			for i, rec := range page {
+				if errs[i] == nil {
+					ended[rec.ID] = true
+				}
+			}
+			if err := cmp.Or(errs...); err != nil {
+				return len(ended), err
+			}
+		}
+	}
+	return len(ended), errors.New("springsession: the user keeps getting new sessions")
 }

@@ -3,6 +3,7 @@ package redisrepo
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,6 +38,7 @@ type batcher struct {
 
 type job struct {
 	ctx      context.Context
+	route    key // on whose server the commands run; empty for several
 	commands []redis.Cmder
 	claimed  atomic.Bool // by a sender, or by the caller who no longer wants it sent
 	done     chan struct{}
@@ -49,12 +51,17 @@ func newBatcher(client redis.UniversalClient, timeout time.Duration) *batcher {
 // do sends commands together and in order, and waits for their replies. Each
 // command then holds its own result. If do itself fails they must not be read,
 // and may or may not have run.
-func (b *batcher) do(ctx context.Context, commands []redis.Cmder) error {
+func (b *batcher) do(ctx context.Context, route key, commands []redis.Cmder) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	j := &job{ctx: ctx, commands: commands, done: make(chan struct{})}
-	b.enqueue(j)
+	j := &job{ctx: ctx, route: route, commands: commands, done: make(chan struct{})}
+	if commands[0].NoRetry() { // it would keep go-redis from retrying any pipeline that it is in
+		j.claimed.Store(true)
+		go b.execute([]*job{j})
+	} else {
+		b.enqueue(j)
+	}
 	first := min(patience, b.timeout)
 	timer := time.NewTimer(first)
 	defer timer.Stop()
@@ -126,9 +133,40 @@ func (b *batcher) send(first *job, batch []*job) []*job {
 			batch = append(batch, j)
 		}
 	}
-	if len(batch) == 0 {
-		return batch
+	if cluster, ok := b.client.(clusterClient); ok && len(batch) > 1 {
+		b.executeByMaster(cluster, batch)
+	} else if len(batch) > 0 {
+		b.execute(batch)
 	}
+	clear(batch)
+	return batch[:0]
+}
+
+type clusterClient interface {
+	MasterForKey(ctx context.Context, key string) (*redis.Client, error)
+	ForEachMaster(ctx context.Context, fn func(ctx context.Context, client *redis.Client) error) error
+}
+
+// executeByMaster keeps a master that is slow or down from delaying the sessions on the others.
+func (b *batcher) executeByMaster(cluster clusterClient, batch []*job) {
+	ctx, cancel := context.WithTimeout(context.Background(), b.timeout)
+	defer cancel()
+	groups := make(map[*redis.Client][]*job)
+	for _, j := range batch {
+		var master *redis.Client
+		if j.route != "" {
+			master, _ = cluster.MasterForKey(ctx, string(j.route)) // the pipeline reports a failure
+		}
+		groups[master] = append(groups[master], j)
+	}
+	var running sync.WaitGroup
+	for _, group := range groups {
+		running.Go(func() { b.execute(group) })
+	}
+	running.Wait()
+}
+
+func (b *batcher) execute(batch []*job) {
 	ctx := context.Background()
 	if len(batch) == 1 {
 		ctx = context.WithoutCancel(batch[0].ctx) // for the client's tracing hooks
@@ -140,7 +178,7 @@ func (b *batcher) send(first *job, batch []*job) []*job {
 		_ = pipeline.BatchProcess(ctx, j.commands...) // only queues
 	}
 	commands, err := pipeline.Exec(ctx)
-	if err != nil && !anyFailed(commands) {
+	if err != nil && firstError(commands) == nil {
 		// A hook, such as a circuit breaker, refused the pipeline as a whole.
 		for _, command := range commands {
 			command.SetErr(err)
@@ -149,8 +187,6 @@ func (b *batcher) send(first *job, batch []*job) []*job {
 	for _, j := range batch {
 		close(j.done)
 	}
-	clear(batch)
-	return batch[:0]
 }
 
 func (b *batcher) poll(have int) *job {
@@ -164,11 +200,11 @@ func (b *batcher) poll(have int) *job {
 	return nil
 }
 
-func anyFailed(commands []redis.Cmder) bool {
+func firstError(commands []redis.Cmder) error {
 	for _, command := range commands {
-		if command.Err() != nil {
-			return true
+		if err := command.Err(); err != nil {
+			return err
 		}
 	}
-	return false
+	return nil
 }

@@ -39,7 +39,8 @@ func (f *fixture) serve(id string, use func(*springsession.Session) error) *http
 func TestRoundTripsPerRequest(t *testing.T) {
 	read := func(*springsession.Session) error { return nil }
 	write := func(s *springsession.Session) error { return errors.Join(s.Set("a", 1), s.Set("b", 2)) }
-	eachLayout(t, func(t *testing.T, f *fixture) {
+	for _, layout := range []redisrepo.Layout{redisrepo.Indexed, redisrepo.Plain, redisrepo.IndexedZSet} {
+		f := newFixture(t, layout, redisrepo.Options{})
 		for _, tc := range []struct {
 			name string
 			id   string
@@ -60,7 +61,7 @@ func TestRoundTripsPerRequest(t *testing.T) {
 				t.Errorf("%s: %d round trips and status %d, want %d", tc.name, got, status, tc.want)
 			}
 		}
-	})
+	}
 }
 
 func TestConcurrentCallersGetTheirOwnSessions(t *testing.T) {
@@ -70,8 +71,8 @@ func TestConcurrentCallersGetTheirOwnSessions(t *testing.T) {
 		for n := range 32 {
 			id := f.create("n", n).ID
 			callers.Go(func() {
-				_, bad := f.repo.Load(f.ctx, "wrong-type")
-				rec, err := f.repo.Load(f.ctx, id)
+				_, bad := f.repo.Load(f.ctx, "wrong-type", renew)
+				rec, err := f.repo.Load(f.ctx, id, renew)
 				if err != nil || !bytes.Equal(rec.Attributes["n"], f.encode(n)) || !errors.Is(bad, springsession.ErrNoSession) {
 					t.Errorf("caller %d: %v, %v, %q", n, bad, err, rec.Attributes)
 				}
@@ -99,11 +100,11 @@ func TestAWriteWhoseReplyIsLostHappensOnce(t *testing.T) {
 		}
 		old, id := rec.ID, sessionid.New()
 		lose(func() error { return f.repo.Save(f.ctx, rec, springsession.Change{ID: id}) })
-		lose(func() (err error) { rec, err = f.repo.Load(f.ctx, id); return err })
+		lose(func() (err error) { rec, err = f.repo.Load(f.ctx, id, renew); return err })
 		lose(func() error { return f.repo.Save(f.ctx, rec, springsession.Change{Timeout: time.Hour}) })
 		rec.Timeout = time.Hour
 		lose(func() error { return f.repo.Delete(f.ctx, rec) })
-		if _, err := f.repo.Load(f.ctx, id); !errors.Is(err, springsession.ErrNoSession) || strings.Contains(f.dump(), old) {
+		if _, err := f.repo.Load(f.ctx, id, renew); !errors.Is(err, springsession.ErrNoSession) || strings.Contains(f.dump(), old) {
 			t.Errorf("after the delete: %v\n%s", err, f.dump())
 		}
 	})
@@ -114,7 +115,7 @@ func TestScriptsAreSentAgainAfterAFlush(t *testing.T) {
 		rec := f.create()
 		for range 2 {
 			f.advance(time.Second)
-			must(f.repo.Load(f.ctx, rec.ID))
+			must(f.repo.Load(f.ctx, rec.ID, renew))
 			f.ok(f.Client.ScriptFlush(f.ctx).Err())
 		}
 		if f.hash(rec.ID)["lastAccessedTime"] != string(f.encode(f.millis.Load())) {
@@ -147,11 +148,11 @@ func TestHangingUpStopsALoadButNotALogout(t *testing.T) {
 		rec := f.create()
 		ctx, cancel := context.WithCancel(f.ctx)
 		cancel()
-		if _, err := f.repo.Load(ctx, rec.ID); !errors.Is(err, context.Canceled) {
+		if _, err := f.repo.Load(ctx, rec.ID, renew); !errors.Is(err, context.Canceled) {
 			t.Errorf("load: error = %v", err)
 		}
 		f.ok(f.repo.Delete(ctx, rec))
-		if _, err := f.repo.Load(f.ctx, rec.ID); !errors.Is(err, springsession.ErrNoSession) {
+		if _, err := f.repo.Load(f.ctx, rec.ID, renew); !errors.Is(err, springsession.ErrNoSession) {
 			t.Errorf("after the logout: error = %v", err)
 		}
 	})

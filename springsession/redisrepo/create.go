@@ -2,6 +2,7 @@ package redisrepo
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,8 +12,8 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-// Create implements [springsession.Repository], in one round trip. Where the
-// layout has events, it announces the session, once.
+// Create implements [springsession.Repository], on one server in one round trip.
+// Where the layout has events, it announces the session, once.
 func (r *Repository) Create(ctx context.Context, rec springsession.Record) error {
 	if !sessionid.Valid(rec.ID) || seconds(rec.Timeout) == 0 {
 		return errors.New("redisrepo: a new session needs a valid ID and a timeout")
@@ -34,9 +35,9 @@ func (r *Repository) Create(ctx context.Context, rec springsession.Record) error
 	s.setTTLs(s.hash, &rec)
 	s.schedule(&rec)
 	if r.indexed() {
-		p := r.principalOf(rec.Attributes)
-		s.fail(p.unknown)
-		s.index(p, rec.ID)
+		f := r.filingOf(rec.Attributes)
+		s.fail(cmp.Or(f.user.unknown, f.err))
+		s.enterIndexes(f.keys, rec.ID)
 	}
 	if r.layout.events {
 		message, err := r.createdMessage(&rec, fixed)
@@ -47,9 +48,17 @@ func (r *Repository) Create(ctx context.Context, rec springsession.Record) error
 	}
 
 	result, _, err := s.run(ctx, false)
-	if err != nil || result != taken {
-		return err
+	if err == nil && result == taken {
+		err = r.checkOwn(ctx, &rec)
 	}
+	if err == nil {
+		s.follow(ctx, 0)
+	}
+	return err
+}
+
+// checkOwn fails unless the session stored under rec's ID is rec.
+func (r *Repository) checkOwn(ctx context.Context, rec *springsession.Record) error {
 	// go-redis sends a command again if its reply is lost, so the hash may be ours.
 	found, err := r.read(ctx, rec.ID)
 	if errors.Is(err, springsession.ErrUnavailable) {

@@ -18,11 +18,17 @@ var (
 // Redis quotes arguments and keys in some errors. Ours hold IDs and values.
 var quotedArguments = regexp.MustCompile(`(?s), with args.*| '[^']*:.*`)
 
+// How Redis, and proxies in front of it, refuse scripts.
+var scriptsRefused = regexp.MustCompile(`(?i)(NOPERM|unknown|unsupported|not (allowed|supported)|disabled).*\beval(sha)?\b|\beval(sha)?\b.*(not (allowed|supported)|disabled)`)
+
 // unavailable marks err as a failure of Redis.
 func unavailable(err error) error {
 	if _, ok := errors.AsType[redis.Error](err); ok {
 		if text := quotedArguments.ReplaceAllString(err.Error(), "…"); text != err.Error() {
 			err = errors.New(text)
+		}
+		if scriptsRefused.MatchString(err.Error()) {
+			err = fmt.Errorf("Redis refuses Lua scripts, without which no save is safe; allow EVAL and EVALSHA: %w", err) //nolint:staticcheck // a proper noun
 		}
 	}
 	return fmt.Errorf("%w: %w", springsession.ErrUnavailable, err)

@@ -40,32 +40,42 @@ func (s *step) setTTLs(hash key, rec *springsession.Record) {
 	}
 }
 
-// scheduled reports whether the session is filed by its time of expiry, so that a
-// clean-up job can make Redis notice that time promptly.
-func (r *Repository) scheduled(rec *springsession.Record) bool {
+// A session that can expire is filed by that time, so that a clean-up job can make
+// Redis notice it promptly.
+func (r *Repository) inBucket(rec *springsession.Record) bool {
 	return r.layout.buckets && rec.Timeout > 0
 }
 
-func (s *step) bucketMember(id string) []byte { return s.encode("expires:" + id) }
+func (s *step) bucketMember(id string) []byte    { return s.encode("expires:" + id) }
+func (s *step) sortedSetMember(id string) []byte { return s.encodeWith(s.repo.sortedSetSerializer, id) }
 
 func (s *step) schedule(rec *springsession.Record) {
-	if s.repo.scheduled(rec) {
+	switch {
+	case s.repo.inBucket(rec):
 		bucket := s.repo.keys.bucket(bucketOf(rec))
 		s.call("SADD", bucket, s.bucketMember(rec.ID))
 		s.call("PEXPIRE", bucket, (rec.Timeout + afterlife).Milliseconds())
+	case s.repo.layout.sortedSet && rec.Timeout > 0:
+		s.call("ZADD", s.repo.keys.sortedSet, rec.LastAccessed.Add(rec.Timeout).UnixMilli(), s.sortedSetMember(rec.ID))
 	}
 }
 
 func (s *step) unschedule(rec *springsession.Record) {
-	if s.repo.scheduled(rec) {
+	switch {
+	case s.repo.inBucket(rec):
 		s.call("SREM", s.repo.keys.bucket(bucketOf(rec)), s.bucketMember(rec.ID))
+	case s.repo.layout.sortedSet:
+		s.call("ZREM", s.repo.keys.sortedSet, s.sortedSetMember(rec.ID))
 	}
 }
 
 // reschedule files a renewed session, unless it is already where it belongs.
 func (s *step) reschedule(rec *springsession.Record) {
-	if s.repo.scheduled(rec) {
-		from, _ := bucketSpan(rec)
+	from := rec.LastAccessed.UnixMilli()
+	if s.repo.inBucket(rec) {
+		from, _ = bucketSpan(rec)
+	}
+	if s.repo.layout.events {
 		s.ifAccessedBefore(from, func() { s.schedule(rec) })
 	}
 }
@@ -75,7 +85,7 @@ func (s *step) reschedule(rec *springsession.Record) {
 // left behind costs the clean-up job one look.
 func (s *step) leaveBucket(renewed *springsession.Record, previous time.Time) {
 	before := springsession.Record{LastAccessed: previous, Timeout: renewed.Timeout}
-	if s.repo.scheduled(renewed) && bucketOf(&before) < bucketOf(renewed) {
+	if s.repo.inBucket(renewed) && bucketOf(&before) < bucketOf(renewed) {
 		s.repo.batcher.post("srem", string(s.repo.keys.bucket(bucketOf(&before))), s.bucketMember(renewed.ID))
 	}
 }

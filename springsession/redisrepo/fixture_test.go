@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-var allLayouts = []redisrepo.Layout{redisrepo.Indexed, redisrepo.Plain}
+var allLayouts = []redisrepo.Layout{redisrepo.Indexed, redisrepo.Plain, redisrepo.IndexedZSet, redisrepo.Reactive, redisrepo.ReactiveIndexed}
 
 // A fixture is a repository with a clock that the test moves, behind a proxy.
 type fixture struct {
@@ -31,6 +32,7 @@ type fixture struct {
 	repo       *redisrepo.Repository
 	proxy      *redistest.Proxy
 	millis     atomic.Int64
+	split      bool // as on a Cluster
 }
 
 func newFixture(t *testing.T, layout redisrepo.Layout, opts redisrepo.Options) *fixture {
@@ -38,20 +40,29 @@ func newFixture(t *testing.T, layout redisrepo.Layout, opts redisrepo.Options) *
 	f := &fixture{Server: redistest.Start(t), t: t, ctx: t.Context(), layout: layout}
 	f.proxy = redistest.StartProxy(t, f.Addr)
 	f.millis.Store(time.Now().Truncate(time.Minute).Add(10 * time.Second).UnixMilli())
+	f.split = opts.ClusterProxy
 	f.withOptions(opts)
 	return f
 }
 
 // withOptions replaces the repository, as another node on the same keys.
 func (f *fixture) withOptions(opts redisrepo.Options) {
-	opts.Namespace, opts.Now = f.Namespace, f.now
+	opts.Namespace, opts.Now, opts.ClusterProxy, opts.Logger = f.Namespace, f.now, f.split, quiet
 	f.repo = must(redisrepo.New(redistest.Connect(f.t, f.proxy.Addr), f.layout, &opts))
 	f.serializer = f.repo.Serializer()
 }
 
 func eachLayout(t *testing.T, test func(t *testing.T, f *fixture)) {
-	for _, layout := range allLayouts {
-		t.Run(layout.String(), func(t *testing.T) { test(t, newFixture(t, layout, redisrepo.Options{})) })
+	each(t, allLayouts, redisrepo.Options{}, test)
+}
+
+// each runs test on each layout, as on one server and as on a Cluster.
+func each(t *testing.T, layouts []redisrepo.Layout, opts redisrepo.Options, test func(t *testing.T, f *fixture)) {
+	for _, layout := range layouts {
+		for _, split := range []bool{false, true} {
+			opts.ClusterProxy = split
+			t.Run(fmt.Sprintf("%v,split=%v", layout, split), func(t *testing.T) { test(t, newFixture(t, layout, opts)) })
+		}
 	}
 }
 
@@ -111,7 +122,7 @@ func (f *fixture) dump() string {
 	for _, name := range f.Keys(f.t) {
 		key := f.Key(name)
 		text += fmt.Sprintln(name, f.Client.PTTL(f.ctx, key).Val().Round(time.Minute),
-			f.Client.HGetAll(f.ctx, key).Val(), f.Client.SMembersMap(f.ctx, key).Val())
+			f.Client.HGetAll(f.ctx, key).Val(), f.Client.SMembersMap(f.ctx, key).Val(), f.Client.ZRangeWithScores(f.ctx, key, 0, -1).Val())
 	}
 	return text
 }
@@ -153,6 +164,16 @@ func bucketName(end time.Time) string {
 	return fmt.Sprint("expirations:", end.Truncate(time.Minute).Add(time.Minute).UnixMilli())
 }
 
-func (f *fixture) hasEvents() bool { return f.layout != redisrepo.Plain }
+func (f *fixture) hasEvents() bool { return slices.Contains(indexedLayouts, f.layout) }
 
 var quiet = slog.New(slog.DiscardHandler)
+
+var renew springsession.Access
+
+// followUp is the round trip that the keys beside the hash take on a Cluster.
+func (f *fixture) followUp() int64 {
+	if f.split && f.hasEvents() {
+		return 1
+	}
+	return 0
+}

@@ -3,6 +3,7 @@ package redisrepo
 import (
 	"bytes"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
@@ -12,26 +13,32 @@ import (
 // access time in the two common formats. Whatever else it meets it refuses; Go
 // then reads the hash, and tries again naming the exact bytes.
 const (
-	readJDKTime = `if not accessed and #h[2] == 82 and #h[1] == 82 and string.sub(h[2], 9, 22) == 'java.lang.Long' then
-local a, b, c, d, e, f, g, i = string.byte(h[2], 75, 82)
-if a + b == 0 then accessed = ((((c * 256 + d) * 256 + e) * 256 + f) * 256 + g) * 256 + i end
+	readJDKTime = `if not TIME and #h[1] == 82 and #TEXT == 82 and string.sub(TEXT, 9, 22) == 'java.lang.Long' then
+local a, b, c, d, e, f, g, i = string.byte(TEXT, 75, 82)
+if a + b == 0 then TIME = ((((c * 256 + d) * 256 + e) * 256 + f) * 256 + g) * 256 + i end
 end
 `
-	readDecimalTime = "if not accessed and tonumber(h[1]) then accessed = tonumber(h[2]) end\n"
+	readDecimalTime = "if not TIME and tonumber(h[1]) then TIME = tonumber(TEXT) end\n"
 )
 
-// timeReader returns the Lua that decodes an access time as the serializer writes it, if there is any.
-func timeReader(serializer springsession.Serializer) string {
+// A timeReader is the Lua that decodes a hash's times into the variables of these
+// names. It is empty for a format that Lua cannot read.
+type timeReader struct{ created, accessed string }
+
+func timeReaderFor(serializer springsession.Serializer) timeReader {
 	const sample int64 = 1700000000123
 	got, _ := serializer.Marshal(sample)
 	jdk, _ := springsession.JDK{}.Marshal(sample)
+	var code string
 	switch {
 	case bytes.Equal(got, jdk):
-		return readJDKTime
+		code = readJDKTime
 	case string(got) == strconv.FormatInt(sample, 10):
-		return readDecimalTime
-	default:
-		return ""
+		code = readDecimalTime
+	}
+	return timeReader{
+		created:  strings.NewReplacer("TIME", "created", "TEXT", "h[1]").Replace(code),
+		accessed: strings.NewReplacer("TIME", "accessed", "TEXT", "h[2]").Replace(code),
 	}
 }
 
@@ -60,12 +67,19 @@ func (s *step) guardLive(seen *snapshot, now time.Time) {
 		}
 		s.lua("if h[2] == ? then accessed = tonumber(?) end\n", accessed, max(millis, 0))
 	}
-	s.lua(s.repo.readTime)
+	s.lua(s.repo.readTime.accessed)
 	if seen.Timeout < 0 {
 		s.lua("if not accessed then return -1 end\n")
 		return
 	}
 	s.lua("if not accessed or accessed <= tonumber(?) then return -1 end\n", now.Add(-seen.Timeout).UnixMilli())
+}
+
+// guardCreatedAfter, after guardStored, lets the step go on only for a session begun after that time.
+func (s *step) guardCreatedAfter(millis int64) {
+	s.lua("local created\n")
+	s.lua(s.repo.readTime.created)
+	s.lua("if not created or created <= tonumber(?) then return -1 end\n", millis)
 }
 
 // guardFree lets the step go on only if there is no such hash.

@@ -55,12 +55,10 @@ func (f *fixture) wantIndex(want ...string) {
 	}
 }
 
-var indexedLayouts = []redisrepo.Layout{redisrepo.Indexed}
+var indexedLayouts = []redisrepo.Layout{redisrepo.Indexed, redisrepo.IndexedZSet, redisrepo.ReactiveIndexed}
 
 func eachIndexedLayout(t *testing.T, opts redisrepo.Options, test func(t *testing.T, f *fixture)) {
-	for _, layout := range indexedLayouts {
-		t.Run(layout.String(), func(t *testing.T) { test(t, newFixture(t, layout, opts)) })
-	}
+	each(t, indexedLayouts, opts, test)
 }
 
 func TestTheIndexFollowsLoginsIDChangesAndLogouts(t *testing.T) {
@@ -71,7 +69,7 @@ func TestTheIndexFollowsLoginsIDChangesAndLogouts(t *testing.T) {
 		f.ok(f.logIn(rec, id, "bob:{x}"))
 		f.wantIndex("bob:{x} " + id)
 
-		rec = must(f.repo.Load(f.ctx, id))
+		rec = must(f.repo.Load(f.ctx, id, renew))
 		f.ok(f.repo.Save(f.ctx, rec, springsession.Change{Attributes: f.attributes(login.NameAttribute, "cy", login.ShortNameAttribute, "cy")}))
 		f.wantIndex("cy " + id)
 		f.ok(f.repo.Save(f.ctx, rec, springsession.Change{Attributes: f.attributes(login.NameAttribute, nil, login.ShortNameAttribute, nil)}))
@@ -118,7 +116,7 @@ func TestTheIndexIsNeverWrittenFromAGuess(t *testing.T) {
 			t.Errorf("found %d sessions", len(found))
 		}
 		f.ok(f.repo.Delete(f.ctx, rec))
-		if _, err := f.repo.Load(f.ctx, rec.ID); !errors.Is(err, springsession.ErrNoSession) {
+		if _, err := f.repo.Load(f.ctx, rec.ID, renew); !errors.Is(err, springsession.ErrNoSession) {
 			t.Errorf("after the logout: %v", err)
 		}
 	})
@@ -150,4 +148,55 @@ func TestFindByUserReturnsOnlyThatUsersLiveSessions(t *testing.T) {
 	if _, err := f.repo.FindByUser(f.ctx, "ann"); !errors.Is(err, springsession.ErrNoIndex) {
 		t.Errorf("plain layout: %v", err)
 	}
+}
+
+func TestCustomIndexesFollowTheSessionEvenIfOnlyJavaKnowsThem(t *testing.T) {
+	team := redisrepo.IndexOf("team", "profile", func(m member) string { return m.Username })
+	opts := redisrepo.Options{Indexes: []redisrepo.Index{team}}
+	each(t, []redisrepo.Layout{redisrepo.ReactiveIndexed}, opts, func(t *testing.T, f *fixture) {
+		want := func(value string, ids ...string) {
+			t.Helper()
+			var got []string
+			for _, rec := range must(f.repo.FindByIndex(f.ctx, "team", value)) {
+				got = append(got, rec.ID)
+			}
+			if members := f.Client.SCard(f.ctx, f.Key("sessions:index:team:"+value)).Val(); !slices.Equal(got, ids) || int(members) != len(ids) {
+				t.Errorf("team %s: found %q among %d members, want %q", value, got, members, ids)
+			}
+		}
+		rec, id := f.create("profile", member{Username: "a:red"}), sessionid.New()
+		want("a:red", rec.ID)
+		f.ok(f.repo.Save(f.ctx, rec, springsession.Change{Attributes: f.attributes("profile", member{Username: "blue"})}))
+		want("a:red")
+		want("blue", rec.ID)
+
+		f.withOptions(redisrepo.Options{})
+		f.ok(f.repo.Save(f.ctx, rec, springsession.Change{ID: id}))
+		want("blue", id)
+		f.ok(f.repo.Delete(f.ctx, must(f.repo.Load(f.ctx, id, renew))))
+		if got := f.Keys(t); !slices.Equal(got, []string{"sessions:" + id}) {
+			t.Errorf("keys after the logout = %q", got)
+		}
+	})
+}
+
+func TestALoginWhoseReplyIsLostStillLeavesTheOldName(t *testing.T) {
+	eachIndexedLayout(t, redisrepo.Options{}, func(_ *testing.T, f *fixture) {
+		rec := f.create(login.ContextAttribute, loginOf("ann"))
+		f.proxy.LoseReply.Store(true)
+		f.ok(f.logIn(rec, "", "bob"))
+		f.wantIndex("bob " + rec.ID)
+	})
+}
+
+func TestTwoIDChangesLeaveOneSuccessor(t *testing.T) {
+	eachIndexedLayout(t, redisrepo.Options{}, func(t *testing.T, f *fixture) {
+		rec := f.create(login.ContextAttribute, loginOf("ann"))
+		winner, loser := must(f.repo.NextID(rec, nil)), must(f.repo.NextID(rec, nil))
+		f.ok(f.repo.Save(f.ctx, rec, springsession.Change{ID: winner}))
+		if err := f.repo.Save(f.ctx, rec, springsession.Change{ID: loser}); !errors.Is(err, springsession.ErrEnded) || strings.Contains(f.dump(), loser) {
+			t.Errorf("error %v, keys\n%s", err, f.dump())
+		}
+		f.wantIndex("ann " + winner)
+	})
 }

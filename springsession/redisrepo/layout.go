@@ -17,20 +17,36 @@ const (
 	Indexed Layout = iota + 1
 	// Plain is RedisSessionRepository, the default from Spring Boot 3.
 	Plain
+	// IndexedZSet is RedisIndexedSessionRepository with a SortedSetRedisSessionExpirationStore.
+	IndexedZSet
+	// Reactive is ReactiveRedisSessionRepository, WebFlux's default.
+	Reactive
+	// ReactiveIndexed is ReactiveRedisIndexedSessionRepository.
+	ReactiveIndexed
 )
 
 // traits are all that the rest of the package knows of a layout.
 type traits struct {
-	name    string
-	events  bool // a shadow key, a created message, and a hash that outlives the session
-	buckets bool
+	name     string
+	reactive bool
+	events   bool // a shadow key, a created message, and a hash that outlives the session
+	// A session is filed by its time of expiry in minute buckets or in one sorted set.
+	buckets, sortedSet bool
 	// nameAttribute overrides the name in the user index. It is empty if there is no index.
 	nameAttribute string
+	// companion is a set beside each session that lists the indexes it is in.
+	companion bool
 }
 
 var layouts = [...]traits{
-	Indexed: {name: "indexed", events: true, buckets: true, nameAttribute: login.NameAttribute},
-	Plain:   {name: "plain"},
+	Indexed:     {name: "indexed", events: true, buckets: true, nameAttribute: login.NameAttribute},
+	Plain:       {name: "plain"},
+	IndexedZSet: {name: "indexed-zset", events: true, sortedSet: true, nameAttribute: login.NameAttribute},
+	Reactive:    {name: "reactive", reactive: true},
+	ReactiveIndexed: {
+		name: "reactive-indexed", reactive: true, events: true, sortedSet: true,
+		nameAttribute: login.ShortNameAttribute, companion: true,
+	},
 }
 
 func (l Layout) known() bool { return l > 0 && int(l) < len(layouts) }
@@ -43,7 +59,8 @@ func (l Layout) String() string {
 	return layouts[l].name
 }
 
-// ParseLayout returns the layout with that name, such as "indexed" or "plain", in any letter case.
+// ParseLayout returns the layout with that name, in any letter case: "indexed",
+// "plain", "indexed-zset", "reactive" or "reactive-indexed".
 func ParseLayout(name string) (Layout, error) {
 	var names []string
 	for l := Layout(1); l.known(); l++ {

@@ -17,10 +17,28 @@ const pageSize = 100
 // logout, so an empty script goes first.
 func (r *Repository) query(ctx context.Context, first key, commands ...redis.Cmder) error {
 	pin := redis.NewIntCmd(ctx, "eval", "return 0", 1, string(first))
-	if err := r.batcher.do(ctx, append([]redis.Cmder{pin}, commands...)); err != nil {
+	if err := r.batcher.do(ctx, first, append([]redis.Cmder{pin}, commands...)); err != nil {
 		return unavailable(err)
 	}
 	return nil
+}
+
+// members returns the strings in a set.
+func (r *Repository) members(ctx context.Context, set key) ([]string, error) {
+	command := redis.NewStringSliceCmd(ctx, "smembers", string(set))
+	if err := r.query(ctx, set, command); err != nil {
+		return nil, err
+	}
+	members, err := command.Result()
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	for i, member := range members {
+		if r.serializer.Unmarshal([]byte(member), &members[i]) != nil {
+			return nil, springsession.ErrSerializer
+		}
+	}
+	return members, nil
 }
 
 // readAll fetches sessions, live or not, and changes nothing. visit is told of each

@@ -1,95 +1,70 @@
 package redisrepo
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"math"
-	"slices"
-	"strings"
+	"log/slog"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
-
-// Options configure a [Repository]. The zero value matches a default Spring Boot application.
-type Options struct {
-	// Namespace starts every key. The default is "spring:session". As in Spring, it
-	// is trimmed and a colon is added. Spring Session 1.3's namespace "app" is
-	// "spring:session:app" here.
-	Namespace string
-
-	// Timeout is how long a new session may stay idle, in whole seconds; negative
-	// means for ever. The default is 30 minutes. Sessions with another timeout keep
-	// it, but take a second round trip to renew.
-	Timeout time.Duration
-
-	// Serializer defaults to [springsession.JDK].
-	Serializer springsession.Serializer
-
-	// Names are the rules for Spring Security principals and authorities of the
-	// application's own classes. Package security uses them too.
-	Names []springsession.NameRule
-
-	// CommandTimeout bounds each wait for Redis, the client's retries included,
-	// whatever the client's own timeouts are. The default is 2 seconds.
-	CommandTimeout time.Duration
-
-	// Now is the clock for access times and expiry. The default is [time.Now].
-	Now func() time.Time
-}
 
 // A Repository is a [springsession.Repository] in Redis. It is safe for
 // concurrent use and needs no closing: its goroutines end when it is idle.
 type Repository struct {
-	layout     traits
-	keys       keyspace
-	serializer springsession.Serializer
-	names      []springsession.NameRule
-	now        func() time.Time
-	batcher    *batcher
-	scripts    scriptCache
-	readTime   string   // Lua that decodes an access time
-	assumed    snapshot // what a session is taken to be before it has been read
-	endedMark  []byte   // the encoded timeout 0
+	client redis.UniversalClient
+	layout traits
+	keys   keyspace
+	// split is set if a session's keys may lie on different servers.
+	split bool
+
+	serializer, sortedSetSerializer springsession.Serializer
+
+	names   []springsession.NameRule
+	indexes []Index
+	now     func() time.Time
+	logger  *slog.Logger
+
+	batcher   *batcher
+	scripts   scriptCache
+	updates   updateLocks
+	readTime  timeReader
+	assumed   snapshot // what a session is taken to be before it has been read
+	endedMark []byte   // the encoded timeout 0
 }
 
-// New returns a repository that keeps sessions in the database that client is
-// set to. It sends nothing to Redis, and never closes client. opts may be nil.
+// New returns a repository that keeps sessions in the database that client is set
+// to. client is for one server, for Sentinel or for a Cluster, and the repository
+// never closes it. opts may be nil.
 func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repository, error) {
-	if !layout.known() {
-		return nil, errors.New("redisrepo: name the Java side's layout, such as Indexed (Spring Boot 2) or Plain (from Spring Boot 3)")
+	o, err := complete(opts, layout)
+	if err != nil {
+		return nil, fmt.Errorf("redisrepo: %w", err)
 	}
-	single, ok := client.(interface{ Options() *redis.Options })
-	if !ok {
-		return nil, fmt.Errorf("redisrepo: client is a %T; use a *redis.Client", client)
-	}
-	o := *cmp.Or(opts, &Options{})
-	o.Timeout = cmp.Or(o.Timeout, 30*time.Minute)
-	if o.Timeout%time.Second != 0 || o.Timeout.Abs() > math.MaxInt32*time.Second {
-		return nil, fmt.Errorf("redisrepo: timeout %v is not a whole number of seconds that fits 32 bits", o.Timeout)
-	}
-	if o.CommandTimeout < 0 {
-		return nil, fmt.Errorf("redisrepo: command timeout %v is negative", o.CommandTimeout)
-	}
-	if o.Serializer == nil {
-		o.Serializer = springsession.JDK{}
-	}
-	if o.Now == nil {
-		o.Now = time.Now
+	database, split := 0, o.ClusterProxy
+	switch client := client.(type) {
+	case interface{ Options() *redis.Options }:
+		database = client.Options().DB
+	case clusterClient:
+		split = true
+	default:
+		return nil, fmt.Errorf("redisrepo: client is a %T; use a *redis.Client or a *redis.ClusterClient", client)
 	}
 	r := &Repository{
-		layout:     layouts[layout],
-		keys:       keyspace{cmp.Or(strings.TrimSpace(o.Namespace), "spring:session") + ":", single.Options().DB},
-		serializer: o.Serializer,
-		names:      slices.Clone(o.Names),
-		now:        o.Now,
-		batcher:    newBatcher(client, cmp.Or(o.CommandTimeout, 2*time.Second)),
-		readTime:   timeReader(o.Serializer),
+		client:              client,
+		layout:              layouts[layout],
+		keys:                newKeyspace(layouts[layout], &o, database),
+		serializer:          o.Serializer,
+		sortedSetSerializer: o.SortedSetSerializer,
+		names:               o.Names,
+		indexes:             o.Indexes,
+		now:                 o.Now,
+		logger:              o.Logger,
+		batcher:             newBatcher(client, o.CommandTimeout),
+		readTime:            timeReaderFor(o.Serializer),
 	}
+	r.split = split && !r.keys.shareSlot()
 	probe := r.newStep("")
 	r.assumed.Timeout = o.Timeout
 	r.assumed.rawTimeout = probe.encode(seconds(o.Timeout))
@@ -103,6 +78,9 @@ func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repositor
 // Serializer implements [springsession.Repository].
 func (r *Repository) Serializer() springsession.Serializer { return r.serializer }
 
+// WebFlux implements [springsession.Repository]: it is true for the reactive layouts.
+func (r *Repository) WebFlux() bool { return r.layout.reactive }
+
 // New implements [springsession.Repository].
 func (r *Repository) New() springsession.Record {
 	now := r.clock()
@@ -111,16 +89,17 @@ func (r *Repository) New() springsession.Record {
 
 // NextID implements [springsession.Repository]. It fails for a login whose name is
 // unknown, which the new ID would take out of the user index.
+//
+// On a Cluster the new ID lies in the old one's slot, so that the move is atomic.
+// Someone who knows the old ID then has 106 bits to guess instead of 122. A custom
+// generator is called until it hits that slot: 16,384 times on average.
 func (r *Repository) NextID(stored springsession.Record, generate func() string) (string, error) {
 	if r.indexed() {
 		if err := r.principalOf(stored.Attributes).unknown; err != nil {
 			return "", err
 		}
 	}
-	if generate == nil {
-		generate = sessionid.New
-	}
-	return generate(), nil
+	return r.drawID(stored.ID, generate)
 }
 
 // clock returns the time as precisely as it is stored.

@@ -72,7 +72,7 @@ func TestLoadRenewsAndMovesTheBucket(t *testing.T) {
 	f.Client.Expire(f.ctx, f.hashKey(rec.ID), time.Minute)
 	f.advance(5 * time.Minute)
 
-	got := must(f.repo.Load(f.ctx, rec.ID))
+	got := must(f.repo.Load(f.ctx, rec.ID, renew))
 	if !got.LastAccessed.Equal(f.now()) || !got.Created.Equal(rec.Created) || !bytes.Equal(got.Attributes["user"], f.encode("ann")) {
 		t.Errorf("loaded %+v", got)
 	}
@@ -92,7 +92,7 @@ func TestLoadFollowsTheStoredTimeout(t *testing.T) {
 				f.Client.Expire(f.ctx, f.hashKey(rec.ID), 20*time.Second)
 				f.advance(time.Second)
 				var got springsession.Record
-				if trips := f.trips(func() { got = must(f.repo.Load(f.ctx, rec.ID)) }); trips != 2 || got.Timeout != stored {
+				if trips := f.trips(func() { got = must(f.repo.Load(f.ctx, rec.ID, renew)) }); trips != 2+f.followUp() || got.Timeout != stored {
 					t.Errorf("timeout %v in %d round trips", got.Timeout, trips)
 				}
 				if f.hash(rec.ID)["lastAccessedTime"] != string(f.encode(f.millis.Load())) {
@@ -119,7 +119,7 @@ func TestLoadNeverMovesTheAccessTimeBack(t *testing.T) {
 		rec := f.create()
 		before := f.dump()
 		f.advance(-40 * time.Minute)
-		if got := must(f.repo.Load(f.ctx, rec.ID)); !got.LastAccessed.Equal(rec.LastAccessed) || f.dump() != before {
+		if got := must(f.repo.Load(f.ctx, rec.ID, renew)); !got.LastAccessed.Equal(rec.LastAccessed) || f.dump() != before {
 			t.Errorf("access time %v, keys\n%s\nwant\n%s", got.LastAccessed, f.dump(), before)
 		}
 	})
@@ -168,7 +168,7 @@ func TestLoadLeavesWhatIsNoSessionUntouched(t *testing.T) {
 				f.advance(time.Second)
 				id := tc.spoil(f, rec.ID)
 				before := f.dump()
-				if _, err := f.repo.Load(f.ctx, id); !errors.Is(err, tc.want) {
+				if _, err := f.repo.Load(f.ctx, id, renew); !errors.Is(err, tc.want) {
 					t.Errorf("error = %v, want %v", err, tc.want)
 				}
 				if after := f.dump(); after != before {
@@ -296,13 +296,13 @@ func TestASerializerThatLuaCannotReadIsStillGuarded(t *testing.T) {
 	f := newFixture(t, redisrepo.Plain, redisrepo.Options{Serializer: reversed{}})
 	rec := f.create()
 	f.advance(time.Minute)
-	must(f.repo.Load(f.ctx, rec.ID))
+	must(f.repo.Load(f.ctx, rec.ID, renew))
 	f.ok(f.repo.Save(f.ctx, rec, springsession.Change{Attributes: f.attributes("n", 1)}))
 	if hash := f.hash(rec.ID); hash["lastAccessedTime"] != string(f.encode(f.millis.Load())) || len(hash) != 4 {
 		t.Errorf("hash = %q", hash)
 	}
 	f.advance(timeout)
-	if _, err := f.repo.Load(f.ctx, rec.ID); !errors.Is(err, springsession.ErrNoSession) {
+	if _, err := f.repo.Load(f.ctx, rec.ID, renew); !errors.Is(err, springsession.ErrNoSession) {
 		t.Errorf("expired session: error = %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package redisrepo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,8 +10,8 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-// Save implements [springsession.Repository]. It takes one round trip, unless
-// another request has changed the session's timeout or login meanwhile.
+// Save implements [springsession.Repository]. On one server it takes one round trip,
+// unless another request has changed the session's timeout or login meanwhile.
 func (r *Repository) Save(ctx context.Context, stored springsession.Record, change springsession.Change) error {
 	if change.ID != "" && !sessionid.Valid(change.ID) || change.Timeout != 0 && seconds(change.Timeout) == 0 {
 		return errors.New("redisrepo: the new ID or timeout is not valid")
@@ -18,39 +19,70 @@ func (r *Repository) Save(ctx context.Context, stored springsession.Record, chan
 	ctx = context.WithoutCancel(ctx)
 	seen := snapshot{Record: stored}
 	for range maxAttempts {
-		result, _, err := r.saving(&seen, &change).run(ctx, false)
+		s := r.newStep(stored.ID)
+		if err := s.save(ctx, &seen, &change); err != nil {
+			return err
+		}
+		result, _, err := s.run(ctx, false)
 		switch {
 		case err != nil:
 			return err
 		case result == taken:
 			return errIDTaken
-		case result != refused:
-			return nil
-		}
-		seen, err = r.read(ctx, stored.ID)
-		if errors.Is(err, springsession.ErrNoSession) && change.ID != "" {
-			// go-redis sends a command again if its reply is lost, so the move may be ours.
-			if seen, err = r.read(ctx, change.ID); err == nil && seen.Created.Equal(stored.Created) {
-				return nil
+		case result == refused:
+			// go-redis sends a command again if its reply is lost, so what made the
+			// script refuse may be its own earlier run.
+			var done bool
+			if seen, done, err = r.reread(ctx, &stored, &change); errors.Is(err, springsession.ErrEnded) {
+				s.retract(ctx)
 			}
-			err = cmp.Or(err, springsession.ErrNoSession)
+			if err != nil {
+				return err
+			} else if !done {
+				continue
+			}
+			if change.ID == "" && len(s.following) > 0 {
+				s.follow(ctx, 0)
+				continue // once more, since it may as well have been another request's save
+			}
 		}
-		if errors.Is(err, springsession.ErrNoSession) || err == nil && !seen.liveAt(r.clock()) {
-			return springsession.ErrEnded
-		}
-		if err != nil {
-			return err
-		}
+		s.follow(ctx, 0)
+		return nil
 	}
 	return errContended
 }
 
-func (r *Repository) saving(seen *snapshot, change *springsession.Change) *step {
-	s := r.newStep(seen.ID)
+// reread returns the session as it is now, and whether it shows the change already.
+func (r *Repository) reread(ctx context.Context, stored *springsession.Record, change *springsession.Change) (snapshot, bool, error) {
+	seen, err := r.read(ctx, stored.ID)
+	if errors.Is(err, springsession.ErrNoSession) && change.ID != "" {
+		moved, movedErr := r.read(ctx, change.ID)
+		if movedErr == nil && moved.Created.Equal(stored.Created) {
+			return moved, true, nil
+		}
+		err = cmp.Or(movedErr, err)
+	}
+	if err = r.stillLive(&seen, err); err != nil || change.ID != "" || cmp.Or(change.Timeout, seen.Timeout) != seen.Timeout {
+		return seen, false, err
+	}
+	for name, value := range change.Attributes {
+		if now, ok := seen.Attributes[name]; !ok || !bytes.Equal(now, value) {
+			return seen, false, nil
+		}
+	}
+	return seen, true, nil
+}
+
+// save appends a change to the session last seen so.
+func (s *step) save(ctx context.Context, seen *snapshot, change *springsession.Change) error {
+	r := s.repo
 	s.guardLive(seen, r.clock())
 	reindexes := r.touchesIndex(change)
 	if reindexes {
-		s.guardPrincipal(seen)
+		if err := r.readCompanion(ctx, seen); err != nil {
+			return err
+		}
+		s.guardIndexed(seen)
 	}
 	if change.ID == "" && change.Timeout == 0 {
 		s.setFields(s.hash, attributeFields(change.Attributes)) // the TTLs stand as the load set them
@@ -60,7 +92,7 @@ func (r *Repository) saving(seen *snapshot, change *springsession.Change) *step 
 	if reindexes {
 		s.reindex(seen, cmp.Or(change.ID, seen.ID), change.Attributes)
 	}
-	return s
+	return nil
 }
 
 // reshape appends a save that changes the ID or the timeout, and so all the session's keys.
@@ -71,25 +103,25 @@ func (s *step) reshape(seen *snapshot, change *springsession.Change) {
 	if change.Timeout != 0 {
 		fields = append(fields, timeoutField, s.encode(seconds(change.Timeout)))
 	}
-	if r.scheduled(&next) {
+	if r.layout.buckets && next.Timeout > 0 {
 		// A concurrent renewal may have moved the session on to another bucket.
 		_, to := bucketSpan(&next)
 		s.lua("if accessed >= tonumber(?) then return -1 end\n", to)
 	}
-	hash := r.keys.hash(next.ID)
+	s.newHash = r.keys.hash(next.ID)
 	if change.ID != "" {
-		s.guardFree(hash)
+		s.guardFree(s.newHash)
 		s.move(next.ID)
 	}
-	s.setFields(hash, fields)
-	s.setTTLs(hash, &next)
+	s.setFields(s.newHash, fields)
+	s.setTTLs(s.newHash, &next)
 	s.unschedule(&seen.Record)
 	s.schedule(&next)
 }
 
 // move gives the session's keys another ID. Some managed services forbid RENAME.
 func (s *step) move(id string) {
-	from, to := s.hash, s.repo.keys.hash(id)
+	from, to := s.hash, s.newHash
 	s.lua(`local renamed = redis.pcall('RENAME',?,?)
 if type(renamed) ~= 'table' or renamed.err then
 local all = redis.call('HGETALL',?)

@@ -21,6 +21,7 @@ type snapshot struct {
 	springsession.Record
 	rawAccessed []byte
 	rawTimeout  []byte
+	filed       []key // set by readCompanion
 }
 
 func (s *snapshot) liveAt(now time.Time) bool {

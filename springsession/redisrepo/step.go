@@ -2,17 +2,11 @@ package redisrepo
 
 import (
 	"cmp"
-	"context"
-	"crypto/sha1"
-	"encoding/hex"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"sync/atomic"
-
-	"github.com/redis/go-redis/v9"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
@@ -21,15 +15,31 @@ import (
 // and the commands that this write needs. Only constant text enters the source;
 // keys and values travel as KEYS[n] and ARGV[n], spelled out because cloud proxies
 // insist on it. So there are few distinct scripts, and Redis keeps them all.
+//
+// On a Cluster a script reaches only the hash. It still decides, and the commands
+// on the session's other keys are held back to follow it.
 type step struct {
-	repo   *Repository
-	id     string
-	hash   key
-	source []byte
-	keys   []key
-	args   []any
-	fields []any // field and value pairs, which come last in ARGV
-	err    error // the first reason not to send it
+	repo    *Repository
+	id      string
+	hash    key
+	newHash key // after an ID change
+	source  []byte
+	keys    []key
+	args    []any
+	fields  []any // field and value pairs, which come last in ARGV
+	once    bool  // it must not be sent twice
+	err     error // the first reason not to send it
+
+	// On a Cluster.
+	leading, following []heldCommand
+	before             int64 // the condition of ifAccessedBefore, while it builds
+}
+
+// A heldCommand is one that a script cannot send.
+type heldCommand struct {
+	args     []any
+	before   int64 // it is due only if the script found an earlier access time
+	optional bool
 }
 
 // What a script returns when it has written nothing. Otherwise it returns the
@@ -37,19 +47,22 @@ type step struct {
 const (
 	refused = -1 // the hash is not as the guard expects
 	taken   = -2 // a session with the new ID exists
+	fresh   = -3 // the session was renewed recently enough
 )
 
 func (r *Repository) newStep(id string) *step {
 	return &step{
-		repo: r, id: id, hash: r.keys.hash(id),
+		repo: r, id: id, hash: r.keys.hash(id), before: math.MaxInt64,
 		source: make([]byte, 0, 1024), keys: make([]key, 0, 4), args: make([]any, 0, 16),
 	}
 }
 
-func (s *step) encode(v any) []byte {
-	data, err := s.repo.serializer.Marshal(v)
+func (s *step) encode(v any) []byte { return s.encodeWith(s.repo.serializer, v) }
+
+func (s *step) encodeWith(serializer springsession.Serializer, v any) []byte {
+	data, err := serializer.Marshal(v)
 	if err != nil {
-		s.fail(fmt.Errorf("redisrepo: %T cannot encode a %T: %w", s.repo.serializer, v, err))
+		s.fail(fmt.Errorf("redisrepo: %T cannot encode a %T: %w", serializer, v, err))
 	}
 	return data
 }
@@ -86,12 +99,35 @@ func (s *step) param(v any) {
 
 // call appends a command. Lua has no roll-back, so callers check first and set
 // each TTL next to its write.
-func (s *step) call(command string, params ...any) { s.invoke("redis.call('", command, params) }
+func (s *step) call(command string, params ...any) { s.invoke(command, params, false) }
 
 // try appends a command whose failure does not matter.
-func (s *step) try(command string, params ...any) { s.invoke("redis.pcall('", command, params) }
+func (s *step) try(command string, params ...any) { s.invoke(command, params, true) }
 
-func (s *step) invoke(function, command string, params []any) {
+// ensure is call for a command whose loss would do harm, and whose needless run
+// would not. If it cannot be in the script it runs before it too.
+func (s *step) ensure(command string, params ...any) {
+	held := len(s.following)
+	s.call(command, params...)
+	s.leading = append(s.leading, s.following[held:]...)
+}
+
+func (s *step) invoke(command string, params []any, optional bool) {
+	if k, ok := params[0].(key); ok && s.repo.split && k != s.hash && k != s.newHash {
+		args := append(make([]any, 0, 1+len(params)), command)
+		for _, param := range params {
+			if k, ok := param.(key); ok {
+				param = string(k)
+			}
+			args = append(args, param)
+		}
+		s.following = append(s.following, heldCommand{args, s.before, optional})
+		return
+	}
+	function := "redis.call('"
+	if optional {
+		function = "redis.pcall('"
+	}
 	s.source = append(append(append(s.source, function...), command...), '\'')
 	for _, param := range params {
 		s.source = append(s.source, ',')
@@ -104,7 +140,9 @@ func (s *step) invoke(function, command string, params []any) {
 // that the guard found is before the given one.
 func (s *step) ifAccessedBefore(millis int64, then func()) {
 	s.lua("if accessed < tonumber(?) then\n", millis)
+	s.before = millis
 	then()
+	s.before = math.MaxInt64
 	s.lua("end\n")
 }
 
@@ -115,86 +153,4 @@ func (s *step) setFields(hash key, fields []any) {
 		s.lua("for i = #ARGV - ? + 1, #ARGV, 1000 do redis.call('HSET',?,unpack(ARGV, i, math.min(i + 999, #ARGV))) end\n",
 			len(fields), hash)
 	}
-}
-
-// run sends the step and returns the script's result. With read set, the same
-// round trip also fetches the hash as it is afterwards.
-func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, error) {
-	if s.err != nil {
-		return 0, nil, s.err
-	}
-	s.lua("return accessed or 0")
-	script := s.repo.scripts.get(s.source)
-	for sendSource := !script.sent.Load(); ; sendSource = true {
-		// The script goes first: go-redis retries on the first command's error only,
-		// and may send a pipeline of mere reads to a replica.
-		eval := redis.NewIntCmd(ctx, s.command(script, sendSource)...)
-		commands := []redis.Cmder{eval, nil}[:1]
-		var hash *redis.MapStringStringCmd
-		if read {
-			hash = redis.NewMapStringStringCmd(ctx, "hgetall", string(s.hash))
-			commands = append(commands, hash)
-		}
-		if err := s.repo.batcher.do(ctx, commands); err != nil {
-			return 0, nil, unavailable(err)
-		}
-		switch err := eval.Err(); {
-		case read && redis.HasErrorPrefix(hash.Err(), "WRONGTYPE"):
-			return 0, nil, springsession.ErrNoSession
-		case err != nil && !sendSource && redis.HasErrorPrefix(err, "NOSCRIPT"):
-			continue
-		case err != nil:
-			return 0, nil, unavailable(err)
-		case read && hash.Err() != nil:
-			return 0, nil, unavailable(hash.Err())
-		}
-		if sendSource {
-			script.sent.Store(true)
-		}
-		if !read {
-			return eval.Val(), nil, nil
-		}
-		return eval.Val(), hash.Val(), nil
-	}
-}
-
-func (s *step) command(script *script, sendSource bool) []any {
-	args := make([]any, 0, 3+len(s.keys)+len(s.args)+len(s.fields))
-	if sendSource {
-		args = append(args, "eval", script.source, len(s.keys))
-	} else {
-		args = append(args, "evalsha", script.digest, len(s.keys))
-	}
-	for _, k := range s.keys {
-		args = append(args, string(k))
-	}
-	return append(append(args, s.args...), s.fields...)
-}
-
-type script struct {
-	source, digest string
-	sent           atomic.Bool // Redis has seen the source, though it may have forgotten it
-}
-
-type scriptCache struct {
-	mu       sync.RWMutex
-	bySource map[string]*script
-}
-
-func (c *scriptCache) get(source []byte) *script {
-	c.mu.RLock()
-	found := c.bySource[string(source)]
-	c.mu.RUnlock()
-	if found != nil {
-		return found
-	}
-	sum := sha1.Sum(source)
-	found = &script{source: string(source), digest: hex.EncodeToString(sum[:])}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.bySource == nil {
-		c.bySource = make(map[string]*script)
-	}
-	c.bySource[found.source] = found
-	return found
 }

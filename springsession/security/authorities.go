@@ -11,10 +11,11 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-// SetAuthorities replaces the authorities of the login in s, which may be any live
-// session, such as one from [springsession.Manager.UserSessions]. Those that the user
+// SetAuthorities at once replaces the authorities of the login in s, which may be any
+// live session, such as one from [springsession.Manager.UserSessions]. Those that the user
 // already has keep their Java objects, and the rest of the context stays as it is,
-// including the principal's own list, which access rules do not read.
+// including Security 7's factors, which record how the user logged in, and the
+// principal's own list, which access rules do not read.
 func (a *Auth) SetAuthorities(ctx context.Context, s *springsession.Session, authorities []string) error {
 	switch {
 	case a.opts.Identify != nil:
@@ -22,14 +23,23 @@ func (a *Auth) SetAuthorities(ctx context.Context, s *springsession.Session, aut
 	case slices.Contains(authorities, ""):
 		return errors.New("security: an authority must not be empty")
 	}
-	if _, err := a.UserOf(s); err != nil {
+	user, err := a.UserOf(s)
+	if err != nil {
 		return err
 	}
-	err := s.Set(login.ContextAttribute, view.Builder(func(f view.Format, slot view.Slot) (view.Value, error) {
+	// Atomically, so that a login or logout in between is not overwritten.
+	return s.UpdateRaw(ctx, login.ContextAttribute, func(stored []byte) ([]byte, error) {
+		return a.sessions.Repository().Serializer().Edit(stored, a.withAuthorities(user.Name, authorities))
+	})
+}
+
+// withAuthorities edits a context, provided that it is still the named user's.
+func (a *Auth) withAuthorities(user string, authorities []string) view.Builder {
+	return func(f view.Format, slot view.Slot) (view.Value, error) {
 		r := &login.Reader{Reader: f, Rules: a.names}
-		token, err := r.Token(slot.Like)
-		if err != nil {
-			return login.Null, err
+		token, _ := r.Token(slot.Like)
+		if name, err := r.Name(token); err != nil || name != user {
+			return login.Null, ErrNotLoggedIn
 		}
 		objects, names, err := authoritiesOf(r, token)
 		if err != nil {
@@ -44,14 +54,15 @@ func (a *Auth) SetAuthorities(ctx context.Context, s *springsession.Session, aut
 				items[i] = w.simpleAuthority(name)
 			}
 		}
+		for i, object := range objects {
+			if r.Is(object, login.FactorClass) && !slices.Contains(authorities, names[i]) {
+				items = append(items, object)
+			}
+		}
 		list := w.collection(r.Field(token, "authorities"), items)
 		token = w.edit(token, view.Field{Name: "authorities", Owner: tokenClass, Value: list})
 		return w.edit(slot.Like, view.Field{Name: "authentication", Owner: login.ContextClass, Value: token}), w.err
-	}))
-	if err != nil {
-		return err
 	}
-	return s.Save(ctx)
 }
 
 // versionOf returns a version with the serialVersionUID of a stored context. JSON has none to match.

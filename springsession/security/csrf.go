@@ -49,7 +49,7 @@ type CSRFToken struct {
 }
 
 func (a *Auth) tokenAttribute() string {
-	if a.opts.WebFlux {
+	if a.webFlux {
 		return login.Package + "web.server.csrf.WebSessionServerCsrfTokenRepository.CSRF_TOKEN"
 	}
 	return login.Package + "web.csrf.HttpSessionCsrfTokenRepository.CSRF_TOKEN"

@@ -91,7 +91,7 @@ func (a *Auth) saveRequest(r *http.Request) error {
 		return err
 	}
 	var value any = request.target()
-	if !a.opts.WebFlux {
+	if !a.webFlux {
 		value = a.savedRequestBuilder(request)
 	}
 	data, err := a.marshal(value)
@@ -106,7 +106,7 @@ func (a *Auth) saveRequest(r *http.Request) error {
 }
 
 func (a *Auth) savedURL(s *springsession.Session) (string, error) {
-	if a.opts.WebFlux {
+	if a.webFlux {
 		return springsession.Get[string](s, savedRequestAttribute)
 	}
 	request, err := springsession.Get[savedRequest](s, savedRequestAttribute)

@@ -31,10 +31,6 @@ type Options struct {
 	// so it has no default. Logging in, issuing CSRF tokens and LoginURL need it.
 	Version string
 
-	// WebFlux says that the Java side is reactive, and so keeps its CSRF token and
-	// saved request in another form.
-	WebFlux bool
-
 	// Identify, for applications without Spring Security, says who owns a session:
 	// nil if nobody does. See [FromAttribute].
 	Identify func(*springsession.Session) (*User, error)
@@ -78,6 +74,7 @@ type Auth struct {
 	sessions *springsession.Manager
 	opts     Options
 	version  version
+	webFlux  bool // the Java side keeps its CSRF token and saved request in another form
 	names    []springsession.NameRule
 }
 
@@ -111,7 +108,8 @@ func New(sessions *springsession.Manager, opts Options) (*Auth, error) {
 	case opts.MaxSessions < 0:
 		return nil, errors.New("security: MaxSessions is negative; 0 means no limit")
 	}
-	return &Auth{sessions: sessions, opts: opts, version: v, names: sessions.Repository().NameRules()}, nil
+	repo := sessions.Repository()
+	return &Auth{sessions: sessions, opts: opts, version: v, webFlux: repo.WebFlux(), names: repo.NameRules()}, nil
 }
 
 // StatusCode returns the HTTP status that suits an error from this package: 401 for

@@ -128,7 +128,7 @@ func (a *Auth) encodeContext(l *Login, d details) ([]byte, error) {
 func (a *Auth) tokenBuilder(t CSRFToken) view.Builder {
 	return a.builder(func(w *writer) view.Value {
 		class := w.servletCSRF
-		if a.opts.WebFlux {
+		if a.webFlux {
 			class = w.reactiveCSRF
 		}
 		return w.object(class, t.Header, t.Parameter, t.Value)
