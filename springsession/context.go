@@ -43,6 +43,13 @@ func IDInHeader(ctx context.Context) bool {
 	return e.failure == nil && e.loadedID != "" && inHeader(e.manager.resolver, e.request, e.loadedID)
 }
 
+// NewContext returns a context in which [FromContext] finds s, for work outside the
+// request: with it, package security and [Manager.Transport] work as in a handler.
+func NewContext(ctx context.Context, s *Session) context.Context {
+	return context.WithValue(ctx, exchangeKey{}, s)
+}
+
+// exchangeKey leads to an *Exchange or, from NewContext, to a *Session.
 type exchangeKey struct{}
 
 // exchangeContext adds the exchange to a request's context.
@@ -72,6 +79,9 @@ func exchangeOf(ctx context.Context) (*Exchange, context.Context, error) {
 }
 
 func sessionOf(ctx context.Context, create bool) (*Session, error) {
+	if s, ok := ctx.Value(exchangeKey{}).(*Session); ok {
+		return s, nil
+	}
 	e, ctx, err := exchangeOf(ctx)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -86,6 +87,14 @@ func (c *cookieResolver) Announce(w http.ResponseWriter, r *http.Request, id str
 
 func (c *cookieResolver) Expire(w http.ResponseWriter, r *http.Request) {
 	w.Header().Add("Set-Cookie", c.text(r, c.encode(""), 0))
+}
+
+func (c *cookieResolver) Attach(r *http.Request, id string) {
+	others := slices.DeleteFunc(r.Cookies(), func(cookie *http.Cookie) bool { return cookie.Name == c.Name })
+	r.Header.Del("Cookie")
+	for _, cookie := range append(others, &http.Cookie{Name: c.Name, Value: c.encode(id)}) {
+		r.AddCookie(cookie)
+	}
 }
 
 // text builds the header by hand, because http.Cookie orders and formats the

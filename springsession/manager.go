@@ -155,9 +155,13 @@ func (m *Manager) open(ctx context.Context, id string, passive bool, e *Exchange
 	if err != nil {
 		return nil, err
 	}
+	return m.loaded(ctx, rec, e), nil
+}
+
+func (m *Manager) loaded(ctx context.Context, rec Record, e *Exchange) *Session {
 	s := m.session(ctx, rec, e)
 	s.persisted = true
-	return s, nil
+	return s
 }
 
 func (m *Manager) create(ctx context.Context, e *Exchange) (*Session, error) {

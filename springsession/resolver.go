@@ -16,6 +16,8 @@ type IDResolver interface {
 	Announce(w http.ResponseWriter, r *http.Request, id string)
 	// Expire tells the client, in the headers of the response to r, to forget its ID.
 	Expire(w http.ResponseWriter, r *http.Request)
+	// Attach makes id the only one that the outgoing request r carries.
+	Attach(r *http.Request, id string)
 }
 
 // NewHeaderResolver returns a resolver that carries the bare ID in the named
@@ -50,6 +52,8 @@ func (name headerResolver) Expire(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set(string(name), "")
 }
 
+func (name headerResolver) Attach(r *http.Request, id string) { r.Header.Set(string(name), id) }
+
 // CombineResolvers returns a resolver that tries the IDs of all resolvers in
 // order, and announces and expires through all of them, like Spring's
 // CompositeHttpSessionIdResolver.
@@ -76,6 +80,12 @@ func (c combinedResolver) Announce(w http.ResponseWriter, r *http.Request, id st
 func (c combinedResolver) Expire(w http.ResponseWriter, r *http.Request) {
 	for _, resolver := range c {
 		resolver.Expire(w, r)
+	}
+}
+
+func (c combinedResolver) Attach(r *http.Request, id string) {
+	for _, resolver := range c {
+		resolver.Attach(r, id)
 	}
 }
 

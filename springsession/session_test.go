@@ -46,7 +46,7 @@ func newApp(t *testing.T, opts springsession.Options) *app {
 	a := &app{t: t, redis: redistest.Start(t)}
 	a.proxy = redistest.StartProxy(t, a.redis.Addr)
 	opts.Logger = slog.New(slog.NewTextHandler(&a.log, nil))
-	repo := must(redisrepo.New(redistest.Connect(t, a.proxy.Addr), redisrepo.Indexed, &redisrepo.Options{Namespace: a.redis.Namespace}))
+	repo := must(redisrepo.New(redistest.Connect(t, a.proxy.Addr), redisrepo.Indexed, &redisrepo.Options{Namespace: a.redis.Namespace, NoBackground: true}))
 	a.Manager = must(springsession.NewManager(repo, &opts))
 	return a
 }

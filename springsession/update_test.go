@@ -20,7 +20,7 @@ func TestConcurrentUpdatesAreAllKept(t *testing.T) {
 	id := a.stored()
 	s := a.open(id)
 	ok(t, s.Set("n", int64(0)), s.Save(t.Context()))
-	repo := must(redisrepo.New(redistest.Connect(t, a.redis.Addr), redisrepo.Indexed, &redisrepo.Options{Namespace: a.redis.Namespace}))
+	repo := must(redisrepo.New(redistest.Connect(t, a.redis.Addr), redisrepo.Indexed, &redisrepo.Options{Namespace: a.redis.Namespace, NoBackground: true}))
 	nodes := []*springsession.Manager{a.Manager, must(springsession.NewManager(repo, nil))}
 	var requests sync.WaitGroup
 	for i := range 100 {

@@ -21,8 +21,7 @@ func (m *Manager) UserSessions(ctx context.Context, name string) ([]*Session, er
 	}
 	sessions := make([]*Session, len(records))
 	for i, rec := range records {
-		sessions[i] = m.session(ctx, rec, nil)
-		sessions[i].persisted = true
+		sessions[i] = m.loaded(ctx, rec, nil)
 	}
 	return sessions, nil
 }

@@ -133,7 +133,7 @@ func TestAStalledOrAbsentRedisGives503AndNoID(t *testing.T) {
 	f.ok(patient.Ping(f.ctx).Err())
 	f.proxy.Stalled.Store(true)
 	for name, client := range map[string]*redis.Client{"stalled": patient, "absent": redistest.Connect(t, redistest.FreeAddr(t))} {
-		f.repo = must(redisrepo.New(client, f.layout, &redisrepo.Options{CommandTimeout: 50 * time.Millisecond}))
+		f.repo = must(redisrepo.New(client, f.layout, &redisrepo.Options{NoBackground: true, CommandTimeout: 50 * time.Millisecond}))
 		for _, id := range []string{rec.ID, ""} {
 			w := f.serve(id, func(s *springsession.Session) error { return s.Set("n", 1) })
 			if _, sent := w.Header()["X-Auth-Token"]; w.Code != http.StatusServiceUnavailable || sent {

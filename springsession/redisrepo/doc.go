@@ -7,7 +7,11 @@
 //	spring:session:expirations:<minute>   set     "bucket": the sessions that expire before that minute
 //	spring:session:index:…:<user>         set     the user index: that user's session IDs
 //
-// [Plain] has only the hash, with a TTL of M. In [Indexed] the shadow key has that
+// [IndexedZSet] has one sorted set, sessions:expirations, in place of the buckets. So
+// has [ReactiveIndexed], whose indexes are sessions:index:<index>:<value>, with a
+// "companion" set sessions:<id>:idx that lists those that a session is in.
+//
+// [Plain] and [Reactive] have only the hash, with a TTL of M. Elsewhere the shadow key has that
 // TTL, and its end tells the listening nodes that the session is over; the hash
 // lives five minutes longer so that they can still read it. Invalidating an
 // indexed session therefore deletes the shadow key and stores a timeout of 0.

@@ -48,6 +48,7 @@ func newFixture(t *testing.T, layout redisrepo.Layout, opts redisrepo.Options) *
 // withOptions replaces the repository, as another node on the same keys.
 func (f *fixture) withOptions(opts redisrepo.Options) {
 	opts.Namespace, opts.Now, opts.ClusterProxy, opts.Logger = f.Namespace, f.now, f.split, quiet
+	opts.NoBackground = opts.OnEvent == nil
 	f.repo = must(redisrepo.New(redistest.Connect(f.t, f.proxy.Addr), f.layout, &opts))
 	f.serializer = f.repo.Serializer()
 }

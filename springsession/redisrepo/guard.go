@@ -75,6 +75,19 @@ func (s *step) guardLive(seen *snapshot, now time.Time) {
 	s.lua("if not accessed or accessed <= tonumber(?) then return -1 end\n", now.Add(-seen.Timeout).UnixMilli())
 }
 
+// guardUnchanged is guardStored for a session that nobody has renewed either.
+func (s *step) guardUnchanged(seen *snapshot) {
+	s.guardStored(seen)
+	s.lua("if h[2] ~= ? then return -1 end\n", seen.rawAccessed)
+}
+
+// guardPartial lets the step go on only if the hash is missing, or lacks a fixed field.
+func (s *step) guardPartial() {
+	s.lua(`local h, accessed = redis.call('HMGET',?,'creationTime','lastAccessedTime','maxInactiveInterval')
+if (h[1] or '') ~= '' and (h[2] or '') ~= '' and (h[3] or '') ~= '' then return -1 end
+`, s.hash)
+}
+
 // guardCreatedAfter, after guardStored, lets the step go on only for a session begun after that time.
 func (s *step) guardCreatedAfter(millis int64) {
 	s.lua("local created\n")

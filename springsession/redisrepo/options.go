@@ -2,6 +2,7 @@ package redisrepo
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -41,6 +42,19 @@ type Options struct {
 	SortedSetNamespace  string
 	SortedSetSerializer springsession.Serializer
 
+	// OnEvent is told of each session that any node creates, or that ends, in an
+	// indexed layout. Up to 16 calls run at a time, those for one session in order. A
+	// panic is logged. Redis does not keep events for a node that is disconnected.
+	OnEvent func(context.Context, *Event)
+
+	// NoKeyspaceConfig keeps the repository from switching on the server's keyspace
+	// events, like Spring's configure-action=none.
+	NoKeyspaceConfig bool
+
+	// NoBackground, for short-lived programs, keeps an indexed layout from listening
+	// for events and running the clean-up job. Some node of the fleet must do both.
+	NoBackground bool
+
 	// ClusterProxy says that the client is an ordinary one, but leads to a proxy that
 	// refuses scripts whose keys lie in different Cluster slots.
 	ClusterProxy bool
@@ -68,6 +82,8 @@ func complete(opts *Options, layout Layout) (Options, error) {
 		return o, fmt.Errorf("timeout %v is not a whole number of seconds that fits 32 bits", o.Timeout)
 	case o.CommandTimeout < 0:
 		return o, fmt.Errorf("command timeout %v is negative", o.CommandTimeout)
+	case o.OnEvent != nil && (o.NoBackground || !layouts[layout].events):
+		return o, errors.New("OnEvent needs an indexed layout, and does not go with NoBackground")
 	case len(o.Indexes) > 0 && layout != ReactiveIndexed:
 		return o, errors.New("only the layout ReactiveIndexed has custom indexes")
 	case slices.ContainsFunc(o.Indexes, func(index Index) bool { return index.name == "" }):

@@ -12,15 +12,32 @@ import (
 // pageSize is how many keys one pipeline asks for, so that others get their turn.
 const pageSize = 100
 
-// query sends commands that only read, starting with one on the given key. go-redis
-// may send such a pipeline to a replica, which could still show a session after its
-// logout, so an empty script goes first.
-func (r *Repository) query(ctx context.Context, first key, commands ...redis.Cmder) error {
-	pin := redis.NewIntCmd(ctx, "eval", "return 0", 1, string(first))
-	if err := r.batcher.do(ctx, first, append([]redis.Cmder{pin}, commands...)); err != nil {
+// send runs commands on the server of route or, if that is empty, wherever they
+// belong. A key of the wrong type is no failure: it reads as empty.
+func (r *Repository) send(ctx context.Context, route key, commands ...redis.Cmder) error {
+	if len(commands) == 0 {
+		return nil
+	}
+	if err := r.batcher.do(ctx, route, commands); err != nil {
 		return unavailable(err)
 	}
+	for _, command := range commands {
+		if err := command.Err(); err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
+			return unavailable(err)
+		}
+	}
 	return nil
+}
+
+// query is send for commands that only read, one of them the given key. go-redis may
+// send such a pipeline to a replica, which could still show a session after its
+// logout, so an empty script goes first.
+func (r *Repository) query(ctx context.Context, k key, commands ...redis.Cmder) error {
+	route := k
+	if len(commands) > 1 {
+		route = ""
+	}
+	return r.send(ctx, route, append([]redis.Cmder{redis.NewIntCmd(ctx, "eval", "return 0", 1, string(k))}, commands...)...)
 }
 
 // members returns the strings in a set.
@@ -29,10 +46,7 @@ func (r *Repository) members(ctx context.Context, set key) ([]string, error) {
 	if err := r.query(ctx, set, command); err != nil {
 		return nil, err
 	}
-	members, err := command.Result()
-	if err != nil {
-		return nil, unavailable(err)
-	}
+	members := command.Val()
 	for i, member := range members {
 		if r.serializer.Unmarshal([]byte(member), &members[i]) != nil {
 			return nil, springsession.ErrSerializer
@@ -53,11 +67,7 @@ func (r *Repository) readAll(ctx context.Context, ids []string, visit func(id st
 			return err
 		}
 		for i, command := range commands {
-			fields, err := command.(*redis.MapStringStringCmd).Result()
-			if err != nil && !redis.HasErrorPrefix(err, "WRONGTYPE") {
-				return unavailable(err)
-			}
-			s, err := r.decode(page[i], fields)
+			s, err := r.decode(page[i], command.(*redis.MapStringStringCmd).Val())
 			if err := visit(page[i], s, err); err != nil {
 				return err
 			}

@@ -10,8 +10,7 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-// A Repository is a [springsession.Repository] in Redis. It is safe for
-// concurrent use and needs no closing: its goroutines end when it is idle.
+// A Repository is a [springsession.Repository] in Redis. It is safe for concurrent use.
 type Repository struct {
 	client redis.UniversalClient
 	layout traits
@@ -26,17 +25,22 @@ type Repository struct {
 	now     func() time.Time
 	logger  *slog.Logger
 
-	batcher   *batcher
-	scripts   scriptCache
-	updates   updateLocks
-	readTime  timeReader
-	assumed   snapshot // what a session is taken to be before it has been read
-	endedMark []byte   // the encoded timeout 0
+	background *background // nil if there is none
+	batcher    *batcher
+	scripts    scriptCache
+	updates    updateLocks
+	readTime   timeReader
+	assumed    snapshot // what a session is taken to be before it has been read
+	endedMark  []byte   // the encoded timeout 0
 }
 
 // New returns a repository that keeps sessions in the database that client is set
 // to. client is for one server, for Sentinel or for a Cluster, and the repository
 // never closes it. opts may be nil.
+//
+// In the indexed layouts it also starts what a Java node runs: the listener for
+// sessions that end, and the clean-up job. They last until [Repository.Close] or
+// until the client is closed. New does not wait for Redis.
 func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repository, error) {
 	o, err := complete(opts, layout)
 	if err != nil {
@@ -71,6 +75,9 @@ func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repositor
 	r.endedMark = probe.encode(seconds(0))
 	if probe.err != nil {
 		return nil, probe.err
+	}
+	if r.layout.events && !o.NoBackground {
+		r.background = r.startBackground(&o)
 	}
 	return r, nil
 }

@@ -71,6 +71,16 @@ func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, er
 	}
 }
 
+// apply runs a step that is not worth another attempt, and reports whether it has written.
+func (s *step) apply(ctx context.Context) (bool, error) {
+	result, _, err := s.run(ctx, false)
+	if err != nil || result < 0 {
+		return false, err
+	}
+	s.follow(ctx, 0)
+	return true, nil
+}
+
 func (s *step) failure(err error) error {
 	if _, answered := errors.AsType[redis.Error](err); s.once && !answered {
 		return fmt.Errorf("%w: %w", springsession.ErrOutcomeUnknown, err)

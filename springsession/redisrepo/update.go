@@ -39,11 +39,10 @@ func (r *Repository) Update(ctx context.Context, id, name string, update func([]
 		if err = s.save(ctx, &seen, &change); err != nil {
 			return nil, err
 		}
-		var result int64
-		if result, _, err = s.run(context.WithoutCancel(ctx), false); err != nil {
+		var written bool
+		if written, err = s.apply(context.WithoutCancel(ctx)); err != nil {
 			return nil, err
-		} else if result != refused {
-			s.follow(ctx, 0)
+		} else if written {
 			return value, nil
 		}
 		time.Sleep(rand.N(min(time.Duration(attempt+1)*100*time.Microsecond, 5*time.Millisecond)))

@@ -1,0 +1,147 @@
+package redisrepo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/springsessiongo/spring-session-go/internal/sessionid"
+)
+
+const (
+	// heartbeat is how long a subscription may be silent before it is probed, and
+	// then before it is given up.
+	heartbeat = 3 * time.Second
+	// topologyInterval is how often a Cluster is asked for its masters.
+	topologyInterval = 2 * time.Second
+)
+
+// listen keeps the subscriptions alive. On a Cluster each master announces only its
+// own keys, while a published message reaches every node.
+func (b *background) listen() {
+	if _, ok := b.client.(clusterClient); !ok {
+		b.keepSubscribed(b.ctx, b.client, true, b.handlers != nil)
+		return
+	}
+	if b.handlers != nil {
+		b.running.Go(func() { b.keepSubscribed(b.ctx, b.client, false, true) })
+	}
+	listening := make(map[redis.UniversalClient]context.CancelFunc)
+	for live := true; live; live = sleep(b.ctx, topologyInterval) {
+		masters, err := b.masters(b.ctx)
+		if b.report("cannot list the masters of the Redis Cluster", err); err != nil {
+			continue
+		}
+		former := listening
+		listening = make(map[redis.UniversalClient]context.CancelFunc)
+		for _, master := range masters {
+			if listening[master] = former[master]; listening[master] == nil {
+				ctx, cancel := context.WithCancel(b.ctx)
+				listening[master] = cancel
+				b.running.Go(func() { b.keepSubscribed(ctx, master, true, false) })
+			}
+			delete(former, master)
+		}
+		for _, cancel := range former {
+			cancel()
+		}
+	}
+}
+
+func (b *background) keepSubscribed(ctx context.Context, server redis.UniversalClient, endings, creations bool) {
+	const task, shortest = "not hearing session events from Redis; trying again", 50 * time.Millisecond
+	for pause := shortest; ; pause = min(2*pause, time.Second) {
+		if endings && b.configure { // each time, since a restart or a failover loses it
+			b.enableKeyspaceEvents(ctx, server)
+		}
+		err := b.subscribe(ctx, server, endings, creations, func() {
+			pause = shortest
+			b.report(task, nil)
+		})
+		if ctx.Err() != nil || errors.Is(err, redis.ErrClosed) && server != b.client {
+			return
+		}
+		b.report(task, unavailable(err))
+		wait := pause
+		if redis.HasErrorPrefix(err, "NOPERM") || redis.HasErrorPrefix(err, "unknown command") {
+			wait = time.Minute
+		}
+		if !sleep(ctx, wait) {
+			return
+		}
+	}
+}
+
+// subscribe passes messages on until the connection fails.
+func (b *background) subscribe(ctx context.Context, server redis.UniversalClient, endings, creations bool, confirmed func()) error {
+	subscription := server.Subscribe(ctx)
+	closeIt := func() { _ = subscription.Close() }
+	defer closeIt()
+	defer context.AfterFunc(ctx, closeIt)()
+	keyEvents := fmt.Sprintf("__keyevent@%d__:", b.keys.database)
+	var err error
+	if endings {
+		err = subscription.Subscribe(ctx, keyEvents+"del", keyEvents+"expired")
+	}
+	if creations && err == nil {
+		// The second is the channel of Spring Session before 2.0.7.
+		err = subscription.PSubscribe(ctx, startingWith(b.keys.createdChannel("")), startingWith(b.keys.prefix+"event:created:"))
+	}
+	shadowPrefix := string(b.keys.shadow(""))
+	for probing := false; err == nil; {
+		var received any
+		received, err = subscription.ReceiveTimeout(ctx, heartbeat)
+		if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() && !probing {
+			probing, err = true, subscription.Ping(ctx)
+			continue
+		}
+		probing = false
+		switch m := received.(type) {
+		case *redis.Subscription:
+			confirmed()
+		case *redis.Message:
+			n := notice{kind: Created, id: m.Channel[strings.LastIndexByte(m.Channel, ':')+1:], payload: m.Payload}
+			ours := m.Pattern != ""
+			if !ours {
+				n = notice{kind: Expired}
+				if n.id, ours = strings.CutPrefix(m.Payload, shadowPrefix); m.Channel == keyEvents+"del" {
+					n.kind = Deleted
+				}
+			}
+			if ours && sessionid.Valid(n.id) {
+				b.post(n)
+			}
+		}
+	}
+	return err
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+
+// startingWith returns the pattern for names with that prefix.
+func startingWith(prefix string) string { return globEscaper.Replace(prefix) + "*" }
+
+// enableKeyspaceEvents adds to the server's setting what Spring would: events by
+// name (E) for DEL and the like (g) and for expiry (x).
+func (b *background) enableKeyspaceEvents(ctx context.Context, server redis.UniversalClient) {
+	const setting = "notify-keyspace-events"
+	values, err := server.ConfigGet(ctx, setting).Result()
+	flags := values[setting]
+	for _, flag := range []string{"E", "g", "x"} {
+		if !strings.Contains(flags, flag) && (flag == "E" || !strings.Contains(flags, "A")) {
+			flags += flag
+		}
+	}
+	if err == nil && flags != values[setting] {
+		err = server.ConfigSet(ctx, setting, flags).Err()
+	}
+	if _, refused := errors.AsType[redis.Error](err); refused && !redis.HasErrorPrefix(err, "LOADING") {
+		b.report("Redis refuses CONFIG. Unless "+setting+" holds Egx, no node hears that a session has ended: "+
+			"set it on the server, and set redisrepo.Options.NoKeyspaceConfig", err)
+	}
+}
