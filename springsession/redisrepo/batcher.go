@@ -44,6 +44,8 @@ type job struct {
 	done     chan struct{}
 }
 
+var timers = sync.Pool{New: func() any { return time.NewTimer(time.Hour) }}
+
 func newBatcher(client redis.UniversalClient, timeout time.Duration) *batcher {
 	return &batcher{client: client, timeout: timeout, queue: make(chan *job, queueSize)}
 }
@@ -63,7 +65,9 @@ func (b *batcher) do(ctx context.Context, route key, commands []redis.Cmder) err
 		b.enqueue(j)
 	}
 	first := min(patience, b.timeout)
-	timer := time.NewTimer(first)
+	timer := timers.Get().(*time.Timer)
+	timer.Reset(first)
+	defer timers.Put(timer)
 	defer timer.Stop()
 	for waited := false; ; waited = true {
 		select {

@@ -15,10 +15,11 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-// run sends the step and returns the script's result. With read set, the same
+// run sends the step, once, and returns the script's result. With read set, the same
 // round trip also fetches the hash as it is afterwards. If the step has written,
 // the caller goes on with follow.
 func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, error) {
+	defer s.release()
 	if s.err != nil {
 		return 0, nil, s.err
 	}

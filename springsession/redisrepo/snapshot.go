@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
@@ -37,22 +38,12 @@ func (r *Repository) decode(id string, fields map[string]string) (snapshot, erro
 	if fields[createdField] == "" || fields[accessedField] == "" || fields[timeoutField] == "" {
 		return snapshot{}, springsession.ErrNoSession
 	}
-	size := 0
-	for _, value := range fields {
-		size += len(value)
-	}
-	buffer := make([]byte, 0, size)
-	copyOf := func(value string) []byte {
-		buffer = append(buffer, value...)
-		return buffer[len(buffer)-len(value) : len(buffer) : len(buffer)]
-	}
-
-	s := snapshot{rawAccessed: copyOf(fields[accessedField]), rawTimeout: copyOf(fields[timeoutField])}
+	s := snapshot{rawAccessed: bytesOf(fields[accessedField]), rawTimeout: bytesOf(fields[timeoutField])}
 	var n struct {
 		created, accessed int64
 		timeout           int32
 	}
-	if r.serializer.Unmarshal(copyOf(fields[createdField]), &n.created) != nil ||
+	if r.serializer.Unmarshal(bytesOf(fields[createdField]), &n.created) != nil ||
 		r.serializer.Unmarshal(s.rawAccessed, &n.accessed) != nil ||
 		r.serializer.Unmarshal(s.rawTimeout, &n.timeout) != nil {
 		return snapshot{}, fmt.Errorf("%w: %T cannot read its times, which look like %s",
@@ -67,11 +58,15 @@ func (r *Repository) decode(id string, fields map[string]string) (snapshot, erro
 	}
 	for field, value := range fields {
 		if name, ok := strings.CutPrefix(field, attributePrefix); ok {
-			s.Attributes[name] = copyOf(value)
+			s.Attributes[name] = bytesOf(value)
 		}
 	}
 	return s, nil
 }
+
+// bytesOf spares a copy of every attribute on every request. The strings come
+// straight from the connection, and nothing else reads them once the hash is decoded.
+func bytesOf(value string) []byte { return unsafe.Slice(unsafe.StringData(value), len(value)) }
 
 func formatOf(value string) string {
 	switch {

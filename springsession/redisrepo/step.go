@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
@@ -23,12 +24,10 @@ type step struct {
 	id      string
 	hash    key
 	newHash key // after an ID change
-	source  []byte
-	keys    []key
-	args    []any
-	fields  []any // field and value pairs, which come last in ARGV
-	once    bool  // it must not be sent twice
-	err     error // the first reason not to send it
+	*draft
+	fields []any // field and value pairs, which come last in ARGV
+	once   bool  // it must not be sent twice
+	err    error // the first reason not to send it
 
 	// On a Cluster.
 	leading, following []heldCommand
@@ -50,11 +49,24 @@ const (
 	fresh   = -3 // the session was renewed recently enough
 )
 
+// A draft is a script under construction. Its memory is reused once the step has run.
+type draft struct {
+	source []byte
+	keys   []key
+	args   []any
+}
+
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
+func (d *draft) release() {
+	clear(d.keys)
+	clear(d.args)
+	d.source, d.keys, d.args = d.source[:0], d.keys[:0], d.args[:0]
+	drafts.Put(d)
+}
+
 func (r *Repository) newStep(id string) *step {
-	return &step{
-		repo: r, id: id, hash: r.keys.hash(id), before: math.MaxInt64,
-		source: make([]byte, 0, 1024), keys: make([]key, 0, 4), args: make([]any, 0, 16),
-	}
+	return &step{repo: r, id: id, hash: r.keys.hash(id), before: math.MaxInt64, draft: drafts.Get().(*draft)}
 }
 
 func (s *step) encode(v any) []byte { return s.encodeWith(s.repo.serializer, v) }
