@@ -20,7 +20,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	repo, err := redisrepo.New(redis.NewClient(&redis.Options{Addr: store.Addr()}), redisrepo.Indexed, nil)
+	repo, err := redisrepo.New(redis.NewClient(&redis.Options{Addr: store.Addr()}), redisrepo.Plain, nil)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -71,7 +71,7 @@ func newApp(t *testing.T, f framework) *app {
 	client := redis.NewClient(&redis.Options{Addr: a.redis.Addr()})
 	t.Cleanup(func() { _ = client.Close() })
 	var err error
-	a.repo, err = redisrepo.New(client, redisrepo.Indexed, &redisrepo.Options{CommandTimeout: patience})
+	a.repo, err = redisrepo.New(client, redisrepo.Indexed, &redisrepo.Options{NoBackground: true, CommandTimeout: patience})
 	a.must(err)
 	return a
 }

@@ -89,9 +89,12 @@ func TestTokensInForms(t *testing.T) {
 
 func TestIssuedTokensAreAccepted(t *testing.T) {
 	for name, serializer := range loginSerializers {
-		for _, opts := range []security.Options{{Version: "5.7"}, {Version: "6.5"}, {Version: "6.5", WebFlux: true}} {
+		for _, opts := range []struct {
+			Version string
+			WebFlux bool
+		}{{"5.7", false}, {"6.5", false}, {"6.5", true}} {
 			t.Run(name, func(t *testing.T) {
-				s := newSite(t, setup{Options: opts, repo: redisrepo.Options{Serializer: serializer}})
+				s := newSite(t, setup{Options: security.Options{Version: opts.Version}, webFlux: opts.WebFlux, repo: redisrepo.Options{Serializer: serializer}})
 				first, w := s.issue(request("GET", ""))
 				id := announced(w)
 				second, _ := s.issue(request("GET", id))

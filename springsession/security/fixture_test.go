@@ -34,6 +34,7 @@ type setup struct {
 	security.Options
 	repo     redisrepo.Options
 	layout   redisrepo.Layout
+	webFlux  bool // a reactive layout, but still the servlet cookie
 	resolver springsession.IDResolver
 }
 
@@ -50,7 +51,11 @@ type site struct {
 func newSite(tb testing.TB, with setup) *site {
 	s := &site{TB: tb, redis: redistest.Start(tb)}
 	s.proxy = redistest.StartProxy(tb, s.redis.Addr)
-	with.repo.Namespace = s.redis.Namespace
+	with.repo.Namespace, with.repo.NoBackground = s.redis.Namespace, true
+	if with.webFlux {
+		with.layout = redisrepo.ReactiveIndexed
+		with.resolver, _ = springsession.NewCookieResolver(nil)
+	}
 	repo, err := redisrepo.New(redistest.Connect(tb, s.proxy.Addr), max(with.layout, redisrepo.Indexed), &with.repo)
 	s.must(err)
 	s.sessions, err = springsession.NewManager(repo, &springsession.Options{

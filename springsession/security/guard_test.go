@@ -124,8 +124,8 @@ func TestABrowserIsSentToLogInAndBack(t *testing.T) {
 		for want, webFlux := range map[string]bool{"https://www.shop.test:8443/orders?page=2": false, "/orders?page=2": true} {
 			t.Run(name, func(t *testing.T) {
 				s := newSite(t, setup{
-					Options: security.Options{Version: "6.5", LoginURL: "/login", WebFlux: webFlux},
-					repo:    redisrepo.Options{Serializer: serializer},
+					Options: security.Options{Version: "6.5", LoginURL: "/login"}, webFlux: webFlux,
+					repo: redisrepo.Options{Serializer: serializer},
 				})
 				visit := func(id string) *http.Request {
 					return request("GET", id, "Accept", "text/html", "X-Forwarded-Proto", "https", "X-Forwarded-Host", "www.shop.test:8443")
@@ -157,7 +157,7 @@ func TestOtherClientsAreNotRedirected(t *testing.T) {
 }
 
 func TestTheSavedURLStaysOnThisHost(t *testing.T) {
-	s := newSite(t, setup{Options: security.Options{Version: "6.5", LoginURL: "/login", WebFlux: true}})
+	s := newSite(t, setup{Options: security.Options{Version: "6.5", LoginURL: "/login"}, webFlux: true})
 	for target, want := range map[string]string{"//other.test/a": "/other.test/a", `/\other.test`: "/%5Cother.test"} {
 		r := request("GET", "")
 		r.RequestURI = target

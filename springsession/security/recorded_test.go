@@ -95,6 +95,7 @@ func recordedUser(t *testing.T, login, suffix string, withClients bool) *securit
 	} else if filepath.Ext(suffix) == ".json" {
 		opts.Serializer = jackson.Security2(nil)
 	}
+	opts.NoBackground = true
 	repo, err := redisrepo.New(server.Client, redisrepo.Indexed, opts)
 	check(err)
 	sessions, err := springsession.NewManager(repo, nil)

@@ -29,7 +29,7 @@ type store struct {
 }
 
 func fillStore(ctx context.Context, client *redis.Client, l layout, count int) (*store, error) {
-	repo, err := redisrepo.New(client, l.repository, nil)
+	repo, err := redisrepo.New(client, l.repository, &redisrepo.Options{NoBackground: true})
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func asUser(data []byte) (tasks, error) {
 	offline := redis.NewClient(&redis.Options{Dialer: func(context.Context, string, string) (net.Conn, error) {
 		return nil, errors.New("this benchmark has no Redis")
 	}})
-	repo, err := redisrepo.New(offline, redisrepo.Indexed, nil)
+	repo, err := redisrepo.New(offline, redisrepo.Plain, nil)
 	if err != nil {
 		return tasks{}, err
 	}
