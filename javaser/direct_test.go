@@ -46,6 +46,9 @@ type (
 		Texts  []string   `java:",class=[Ljava.lang.String;"`
 		Chars  []string   `java:",class=[C"`
 		Triple [3]bean
+		Longs  []int64 `java:",class=[J"`
+		Ints   []int64 `java:",class=[I"`
+		Sorted []int   `java:",class=java.util.TreeSet"`
 	}
 )
 
@@ -75,7 +78,7 @@ func checkDirect(t *testing.T, name string, v any, limits mapping.Limits) {
 	if err != nil {
 		return
 	}
-	for _, target := range []any{v, map[string]string{}, []string{}, []bean{}, []struct{ ID, Quantity int8 }{}, []struct{ Quantity int64 }{}} {
+	for _, target := range []any{v, map[string]string{}, []string{}, []int64{}, []int{}, []bean{}, []struct{ ID, Quantity int8 }{}, []struct{ Quantity int64 }{}} {
 		got, want := reflect.New(reflect.TypeOf(target)).Interface(), reflect.New(reflect.TypeOf(target)).Interface()
 		err, wantErr := javaser.Unmarshal(data, got), mapping.Decode(indirect{f}, root, want, mapping.Limits{MaxDepth: 100})
 		// NaN equals itself only in print.
@@ -105,6 +108,10 @@ func TestDirectPathsAgreeWithTheGeneralOnes(t *testing.T) {
 		subBeans(300, subBean{Count: math.MinInt}),
 		subBeans(300, subBean{Label: "\xFF"}),
 		holder{Beans: beans, Boxed: beans, Texts: []string{"a", "b"}, Chars: []string{"a", "b"}, Triple: [3]bean(beans)},
+		holder{Longs: []int64{1, -2, 3}, Ints: []int64{1, -2, 3}, Sorted: []int{3, -1, 2}},
+		[]int64{1, math.MinInt64, 0}, []int32{1, -1}, []int{1, -1, math.MaxInt, 2}, []bool{true, false, true},
+		[]float64{1, -0.5, math.Float64frombits(0xFFF8000000000123), 2}, []any{int64(1), int64(2), int32(-3), nil, int64(4)},
+		java.Set[int]{1, 2, 1}, java.Set[int]{3, 2, 1},
 		strings.Split(strings.Repeat("a,é,,", 100), ","),
 		[]label{"a", "b", "\xFF"},
 		java.Set[string]{"b", "a", "b"},
@@ -118,7 +125,7 @@ func TestDirectPathsAgreeWithTheGeneralOnes(t *testing.T) {
 }
 
 func TestDirectPathsStopAtTheSameLimits(t *testing.T) {
-	for i, v := range []any{subBeans(4, subBean{}), []string{"a", "bcd", "efghi"}, map[string]string{"a": "bcd", "ef": "g"}} {
+	for i, v := range []any{subBeans(4, subBean{}), []int{1, 2, 3, 4}, []string{"a", "bcd", "efghi"}, map[string]string{"a": "bcd", "ef": "g"}} {
 		for size := range 60 {
 			checkDirect(t, fmt.Sprint("value ", i, " within ", size), v, mapping.Limits{MaxDepth: 1 + size%3, Size: size})
 			checkDirect(t, fmt.Sprint("value ", i, " within ", size), v, mapping.Limits{MaxDepth: 9, Size: size})

@@ -41,6 +41,8 @@ func (d *decoder) alike(items []view.Value, dst reflect.Value, t *goType) (int, 
 	case d.direct == nil || len(items) < 2:
 	case t.isString():
 		return d.texts(items, textsOf(dst)), nil
+	case plainOf(t).code != 0 && d.r.Class(items[0]) == t.class:
+		return d.numbers(items, dst, t), nil
 	case t.form == formStruct && !t.object.unmarshals && t.object.className == nil && d.r.Kind(items[0]) == view.Object:
 		return d.structs(items, dst, t)
 	}
@@ -60,6 +62,27 @@ func (d *decoder) texts(items []view.Value, texts []string) int {
 		texts[n], d.budget = text, d.budget-textCost(text)
 	}
 	return len(items)
+}
+
+// numbers reads primitives, or boxes like the first item, whose class is t's own.
+func (d *decoder) numbers(items []view.Value, dst reflect.Value, t *goType) int {
+	p, first, size := plainOf(t), addressOf(dst.Index(0)), t.Size()
+	var box *stream.Class
+	if o, ok := items[0].Node.(*stream.Object); ok && len(o.Levels) == 1 && len(o.Levels[0].Values) == 1 && o.Levels[0].Class.Fields[0].Type == p.code {
+		box = o.Class
+	}
+	n := 1
+	for ; n < len(items) && n <= d.budget; n++ {
+		bits := items[n].Bits
+		if o, ok := items[n].Node.(*stream.Object); ok && box != nil && o.Class == box && !o.Levels[0].FieldsSkipped {
+			bits = o.Levels[0].Values[0].Bits
+		} else if items[n].Code != p.code {
+			break
+		}
+		p.setBits(first.element(n, size), bits)
+	}
+	d.budget -= n - 1
+	return n
 }
 
 // A route leads from the field of a Java class to that of a struct.

@@ -61,6 +61,8 @@ func (e *encoder) alike(src reflect.Value, t *goType, class string) int {
 	case e.direct == nil || src.Len() < 2 || !src.Index(0).CanAddr():
 	case t.isString() && (class == "" || class == view.StringClass):
 		return e.texts(textsOf(src))
+	case !t.isString() && plainOf(t).code != 0 && (class == "" || class == primitiveNames[t.class]):
+		return e.numbers(src, t)
 	case t.form == formStruct && t.object.allPlain:
 		return e.structs(src, t)
 	}
@@ -85,6 +87,21 @@ func (e *encoder) texts(texts []string) int {
 			n++
 		}
 	}
+	return n
+}
+
+// numbers pushes primitives, which the format boxes where it must.
+func (e *encoder) numbers(src reflect.Value, t *goType) int {
+	p, first, size := plainOf(t), addressOf(src.Index(0)), t.Size()
+	n := 1
+	for end := min(src.Len(), e.budget+1); n < end; n++ {
+		bits, ok := p.bits(first.element(n, size))
+		if !ok {
+			break
+		}
+		e.values = append(e.values, view.Value{Code: p.code, Bits: bits})
+	}
+	e.budget -= n - 1
 	return n
 }
 

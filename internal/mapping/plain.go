@@ -30,7 +30,14 @@ func plainField(owner reflect.Type, f *structField) (p plain) {
 	for _, i := range f.index {
 		p.offset, owner = p.offset+owner.Field(i).Offset, owner.Field(i).Type
 	}
-	if t := f.typ; t.isString() || t.form == formBool || t.form == formInt || t.form == formFloat {
+	whole := plainOf(f.typ)
+	p.kind, p.code = whole.kind, whole.code
+	return p
+}
+
+// plainOf describes a value of type t itself.
+func plainOf(t *goType) (p plain) {
+	if t.isString() || t.form == formBool || t.form == formInt || t.form == formFloat {
 		p.kind, p.code = t.Kind(), plainCodes[t.Kind()]
 	}
 	return p

@@ -14,7 +14,7 @@ import (
 func TestPlainTextAgreesWithTheGeneralConversion(t *testing.T) {
 	for length := range 26 {
 		for at := range length + 1 {
-			for _, odd := range []string{"", "\x00", "\x01", "\x7F", "\x80", "\xFF", "é", "😀"} {
+			for _, odd := range []string{"", "\x00", "\x01", "\x7F", "\x80", "\xFF", "é", "€\uFFFD\uFFFF", "\xED\xA0\x80", "\xC1\x81", "\xE2\x82", "😀"} {
 				text := strings.Repeat("a", at) + odd + strings.Repeat("\x01", length-at)
 				want, valid := mutf8.Encode(text)
 				s, err := NewString(text)

@@ -258,10 +258,10 @@ func (p *parser) bytes(n uint64) []byte {
 // other parts of p.data, so these bytes never change.
 func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 
-// utf reads n bytes of modified UTF-8, and reports whether they are more than plain ASCII.
+// utf reads n bytes of modified UTF-8, and reports whether their text may differ from them.
 func (p *parser) utf(n uint64) (s string, coded bool) {
 	s = asString(p.bytes(n))
-	if coded = !isPlain(s); coded && !mutf8.Valid(s) {
+	if coded = !isPlain(s) && !sameInBoth(s); coded && !mutf8.Valid(s) {
 		p.failAt(p.pos-len(s), badUTF, nil)
 	}
 	return s, coded

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"encoding/binary"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -10,8 +11,19 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// isPlain reports whether s is ASCII without NUL, and so the same in UTF-8 and
-// modified UTF-8. It reads whole words, the last of which overlaps the one before.
+// sameInBoth reports whether s is the same text in UTF-8 and in modified UTF-8,
+// as it is without U+0000 and anything above U+FFFF.
+func sameInBoth(s string) bool {
+	for i := range len(s) {
+		if s[i] == 0 || s[i] >= 0xF0 {
+			return false
+		}
+	}
+	return utf8.ValidString(s)
+}
+
+// isPlain reports whether s is ASCII without NUL, the usual case of [sameInBoth].
+// It reads whole words, the last of which overlaps the one before.
 func isPlain(s string) bool {
 	b := unsafe.Slice(unsafe.StringData(s), len(s))
 	var last, seen uint64

@@ -91,7 +91,7 @@ type Field struct {
 type String struct {
 	encoded string // valid modified UTF-8, exactly as it was read
 	long    bool   // has an 8-byte length even if it is short
-	coded   bool   // is not plain ASCII, so its text may differ from encoded
+	coded   bool   // its text may differ from encoded; see sameInBoth
 }
 
 // NewString returns a new node that holds text; see [String.SetText].
@@ -124,7 +124,7 @@ func (s *String) Encoded() string { return s.encoded }
 // SetText changes the string wherever the tree refers to it. It returns
 // [ErrInvalidText] if text is not what [String.Text] could have returned.
 func (s *String) SetText(text string) error {
-	if isPlain(text) {
+	if isPlain(text) || sameInBoth(text) {
 		*s = String{encoded: text}
 		return nil
 	}
