@@ -19,7 +19,7 @@ import (
 type config struct {
 	listen, redis, namespace                     string
 	layout, framework, serializer, id, flushMode string
-	security                                     string
+	security, index                              string
 	database, maxSessions                        int
 	timeout                                      time.Duration
 	cluster, alwaysLoad, refuseOverLimit         bool
@@ -30,8 +30,9 @@ func main() {
 	flag.StringVar(&c.listen, "listen", "127.0.0.1:8080", "`host:port` to serve on")
 	flag.StringVar(&c.redis, "redis", "127.0.0.1:6379", "`host:port` of Redis")
 	flag.IntVar(&c.database, "database", 0, "Redis database")
-	flag.BoolVar(&c.cluster, "cluster", false, "-redis is a seed of a Redis Cluster (not supported)")
-	flag.StringVar(&c.layout, "layout", "indexed", "how sessions lie in Redis: indexed, plain")
+	flag.BoolVar(&c.cluster, "cluster", false, "-redis is a seed of a Redis Cluster")
+	flag.StringVar(&c.layout, "layout", "indexed", "how sessions lie in Redis: indexed, plain, indexed-zset, reactive, reactive-indexed")
+	flag.StringVar(&c.index, "index", "", "a string `attribute` to index sessions by; reactive-indexed only")
 	flag.StringVar(&c.namespace, "namespace", "spring:session", "prefix of the Redis keys")
 	flag.DurationVar(&c.timeout, "timeout", 30*time.Minute, "timeout of new sessions")
 	flag.StringVar(&c.serializer, "serializer", "jdk", "encoding of values: "+choices(serializers))
@@ -62,7 +63,7 @@ func newHandler(c config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo, err := newRepository(c)
+	repo, events, err := newRepository(c)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func newHandler(c config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mount(sessions, append(sessionRoutes(), logins.routes()...)), nil
+	return mount(sessions, slices.Concat(sessionRoutes(), logins.routes(), indexRoutes(repo, events, c.index))), nil
 }
 
 // choose looks up a flag's value in the table of what it may be.

@@ -30,8 +30,8 @@ func newLogins(c config, sessions *springsession.Manager) (logins, error) {
 		return logins{}, fmt.Errorf("-security or -max-sessions: %w", err)
 	}
 	l := logins{auth: auth, sessions: sessions}
-	if strings.HasPrefix(c.security, "7.") {
-		l.factors = []string{"FACTOR_PASSWORD"} // which its form login grants
+	if strings.HasPrefix(c.security, "7.") && !strings.HasPrefix(c.layout, "reactive") {
+		l.factors = []string{"FACTOR_PASSWORD"} // which its servlet form login grants
 	}
 	return l, nil
 }

@@ -17,6 +17,7 @@ func sessionRoutes() []route {
 		{http.MethodPut, "/attr/{name}", putAttribute, nil},
 		{http.MethodGet, "/attr/{name}", withSession(getAttribute), nil},
 		{http.MethodDelete, "/attr/{name}", withSession(removeAttribute), nil},
+		{http.MethodPost, "/increment/{name}", withSession(increment), nil},
 		{http.MethodGet, "/names", withSession(attributeNames), nil},
 		{http.MethodPut, "/timeout", putTimeout, nil},
 		{http.MethodPost, "/rotate", withSession(rotate), nil},
@@ -86,6 +87,12 @@ func getAttribute(c call, s *springsession.Session) (string, error) {
 
 func removeAttribute(c call, s *springsession.Session) (string, error) {
 	return s.ID(), s.Remove(c.name())
+}
+
+// increment adds one to a long, which starts at zero. The Java twin has no such route, since Spring has no atomic update.
+func increment(c call, s *springsession.Session) (string, error) {
+	n, err := springsession.Update(c.request().Context(), s, c.name(), func(n *int64) error { *n++; return nil })
+	return strconv.FormatInt(n, 10), err
 }
 
 func attributeNames(_ call, s *springsession.Session) (string, error) {

@@ -27,35 +27,46 @@ var flushModes = map[string]springsession.FlushMode{
 	"immediate": springsession.FlushImmediate,
 }
 
-var resolvers = map[string]func() (springsession.IDResolver, error){
-	"cookie": func() (springsession.IDResolver, error) { return springsession.NewCookieResolver(nil) },
-	"header": func() (springsession.IDResolver, error) { return springsession.NewHeaderResolver("") },
-	"raw-cookie": func() (springsession.IDResolver, error) {
-		return springsession.NewCookieResolver(&springsession.CookieOptions{Raw: true})
+var resolvers = map[string]func(webFlux bool) (springsession.IDResolver, error){
+	"cookie": func(bool) (springsession.IDResolver, error) { return nil, nil }, // the layout's default
+	"header": func(bool) (springsession.IDResolver, error) { return springsession.NewHeaderResolver("") },
+	"raw-cookie": func(webFlux bool) (springsession.IDResolver, error) {
+		return springsession.NewCookieResolver(&springsession.CookieOptions{Raw: true, WebFlux: webFlux})
 	},
 }
 
 func newClient(c config) (redis.UniversalClient, error) {
-	if c.cluster {
-		return nil, errors.New("-cluster: Redis Cluster is not supported")
+	switch {
+	case !c.cluster:
+		return redis.NewClient(&redis.Options{Addr: c.redis, DB: c.database}), nil
+	case c.database != 0:
+		return nil, errors.New("-cluster: a Cluster has only database 0")
 	}
-	return redis.NewClient(&redis.Options{Addr: c.redis, DB: c.database}), nil
+	return redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{c.redis}}), nil
 }
 
-func newRepository(c config) (*redisrepo.Repository, error) {
+func newRepository(c config) (*redisrepo.Repository, *eventLog, error) {
 	layout, err := redisrepo.ParseLayout(c.layout)
 	if err != nil {
-		return nil, fmt.Errorf("-layout: %w", err)
+		return nil, nil, fmt.Errorf("-layout: %w", err)
 	}
-	serializer, err := choose("serializer", c.serializer, serializers)
-	if err != nil {
-		return nil, err
+	opts := &redisrepo.Options{Namespace: c.namespace, Timeout: c.timeout}
+	if opts.Serializer, err = choose("serializer", c.serializer, serializers); err != nil {
+		return nil, nil, err
+	}
+	events := newEventLog(layout)
+	if events != nil {
+		opts.OnEvent = events.add
+	}
+	if c.index != "" {
+		opts.Indexes = []redisrepo.Index{redisrepo.IndexOf(c.index, c.index, func(value string) string { return value })}
 	}
 	client, err := newClient(c)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return redisrepo.New(client, layout, &redisrepo.Options{Namespace: c.namespace, Timeout: c.timeout, Serializer: serializer})
+	repo, err := redisrepo.New(client, layout, opts)
+	return repo, events, err
 }
 
 func newManager(c config, repo springsession.Repository) (*springsession.Manager, error) {
@@ -68,7 +79,7 @@ func newManager(c config, repo springsession.Repository) (*springsession.Manager
 	if err != nil {
 		return nil, err
 	}
-	resolver, err := newResolver()
+	resolver, err := newResolver(repo.WebFlux())
 	if err != nil {
 		return nil, err
 	}

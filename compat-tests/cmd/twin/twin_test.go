@@ -29,6 +29,7 @@ func TestEveryFrameworkServesTheRoutes(t *testing.T) {
 		{"PUT", "/attr/n?type=int", "2147483648", 400, ""},
 		{"PUT", "/attr/n?type=long", "5", 200, theID},
 		{"GET", "/attr/n?sleep=1", "", 200, "long:5"},
+		{"POST", "/increment/n", "", 200, "6"},
 		{"PUT", "/attr/n?type=double", "1e7", 200, theID},
 		{"GET", "/attr/n", "", 200, "double:1.0E7"},
 		{"PUT", "/attr/a%3ab%2541+%20", "é", 200, theID},
@@ -91,7 +92,7 @@ func TestUnsupportedFlagIsNamed(t *testing.T) {
 		"-id":         func(c *config) { c.id = "other" },
 		"-flush-mode": func(c *config) { c.flushMode = "other" },
 		"-security":   func(c *config) { c.security = "other" },
-		"-cluster":    func(c *config) { c.cluster = true },
+		"-cluster":    func(c *config) { c.cluster, c.database = true, 1 },
 	} {
 		c := testConfig(t)
 		set(&c)
