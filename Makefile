@@ -2,6 +2,7 @@
 
 MODULES := . compat-tests
 GOLANGCI_LINT := golangci-lint-v2.15.0
+REDIS_BUILDS := redis-server-6.2 redis-server-8 valkey-server-9
 FUZZTIME ?= 10s
 BENCHFLAGS ?=
 
@@ -19,7 +20,7 @@ demo: jdk ## Walk one session through a Spring Boot app and the gin example
 	@go run -C compat-tests ./cmd/demo
 
 test: jdk ## Run every test, with real Redis servers and JVMs
-	@scripts/get redis-server wrk
+	@scripts/get redis-server wrk $(REDIS_BUILDS)
 	$(call in_modules,go test -race -count=1 -timeout=20m ./...)
 
 lint: ## Run the compiler, go vet and golangci-lint

@@ -72,6 +72,10 @@ func StartServer(program string, args func(host, port string) []string) (*Server
 	if err != nil {
 		return nil, err
 	}
+	return startOn(port, program, args)
+}
+
+func startOn(port, program string, args func(host, port string) []string) (*Server, error) {
 	log, err := os.CreateTemp("", "harness-*.log")
 	if err != nil {
 		return nil, fmt.Errorf("harness: %w", err)

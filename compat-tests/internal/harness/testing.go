@@ -13,11 +13,45 @@ import (
 func NewRedis(tb testing.TB, args ...string) *Redis {
 	tb.Helper()
 	r, err := StartRedis(args...)
+	return own(tb, r, err)
+}
+
+// NewRedisBuild is [StartRedisBuild] for one test.
+func NewRedisBuild(tb testing.TB, build RedisBuild, args ...string) *Redis {
+	tb.Helper()
+	r, err := StartRedisBuild(build, args...)
+	return own(tb, r, err)
+}
+
+// NewCluster is [StartCluster] for one test.
+func NewCluster(tb testing.TB, args ...string) *Cluster {
+	tb.Helper()
+	c, err := StartCluster(args...)
+	return own(tb, c, err)
+}
+
+// NewSentinel is [StartSentinel] for one test.
+func NewSentinel(tb testing.TB) *Sentinel {
+	tb.Helper()
+	s, err := StartSentinel()
+	return own(tb, s, err)
+}
+
+// own fails the test if something did not start, and otherwise stops it when the test ends.
+func own[T interface{ Stop() }](tb testing.TB, started T, err error) T {
+	tb.Helper()
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(r.Stop)
-	return r
+	tb.Cleanup(started.Stop)
+	return started
+}
+
+// NewClusterClient is [Cluster.Client] for one test.
+func NewClusterClient(tb testing.TB, c *Cluster) *redis.ClusterClient {
+	client := c.Client()
+	tb.Cleanup(func() { _ = client.Close() })
+	return client
 }
 
 // NewClient is [Redis.Client] for one test.
@@ -45,11 +79,7 @@ func NewJava(tb testing.TB, redisAddr string, j Java) *Server {
 
 func adopt(tb testing.TB, s *Server, err error) *Server {
 	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	tb.Cleanup(s.Stop)
-	logOnFailure(tb, s)
+	logOnFailure(tb, own(tb, s, err))
 	return s
 }
 
