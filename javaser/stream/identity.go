@@ -12,8 +12,8 @@ import (
 // heap, where they do not move; see encoder.stream. Nodes lie side by side, so
 // only the page of an address is hashed, and a page has an entry for each word.
 type identityTable struct {
-	recent     [64]pageSlot // a cache of slots, by the low bits of the number
-	slots      []pageSlot   // open addressing; the length is a power of two
+	recent     [1024]pageSlot // a cache of slots, by the low bits of the number
+	slots      []pageSlot     // open addressing; the length is a power of two
 	shift      uint
 	pages      []*page // those from used on are free
 	used       int
