@@ -1,9 +1,11 @@
 package redisrepo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -21,6 +23,8 @@ type background struct {
 	handlers  *handlerPool // nil if nobody wants events
 	watchers  watchers
 	reported  sync.Map
+	// unheard counts the subscriptions that are still being made.
+	unheard atomic.Int32
 }
 
 func (r *Repository) startBackground(o *Options) *background {
@@ -30,15 +34,16 @@ func (r *Repository) startBackground(o *Options) *background {
 	if o.OnEvent != nil {
 		b.handlers = newHandlerPool(b, o.OnEvent)
 	}
-	b.running.Go(b.listen)
+	started := b.expectSubscription() // until listen knows how many there are
+	b.running.Go(func() { b.listen(started) })
 	b.running.Go(b.resolveNotices)
 	b.running.Go(b.cleanUpEveryMinute)
 	return b
 }
 
 // Close stops listening and cleaning up, and waits for running event handlers, whose
-// context it cancels. Closing the client does the same without waiting. The
-// repository still serves requests afterwards.
+// context it cancels, so a handler must not call it. Closing the client does the same
+// without waiting. The repository still serves requests afterwards.
 func (r *Repository) Close() {
 	if b := r.background; b != nil {
 		b.stop()
@@ -54,7 +59,10 @@ func (b *background) report(task string, err error) {
 	case err == nil:
 		b.reported.Delete(task)
 	case errors.Is(err, redis.ErrClosed):
-		b.stop()
+		// A Cluster client also says so of a node that it has dropped.
+		if errors.Is(b.client.Ping(b.ctx).Err(), redis.ErrClosed) {
+			b.stop()
+		}
 	case b.ctx.Err() == nil:
 		if was, ok := b.reported.Swap(task, refused); !ok || was != refused {
 			b.logger.Warn(task, "error", err)
@@ -71,6 +79,17 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
+}
+
+// together runs n tasks at once, so that their commands share pipelines, and returns the first error.
+func together(n int, task func(i int) error) error {
+	errs := make([]error, n)
+	var running sync.WaitGroup
+	for i := range n {
+		running.Go(func() { errs[i] = task(i) })
+	}
+	running.Wait()
+	return cmp.Or(errs...)
 }
 
 // masters returns a client for each server that holds keys, by address.

@@ -1,8 +1,10 @@
 package redisrepo
 
 import (
+	"cmp"
 	"context"
-	"strconv"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +29,7 @@ const (
 
 func (b *background) cleanUpEveryMinute() {
 	var done time.Time
-	for wait := time.Duration(0); sleep(b.ctx, wait); {
+	for wait := time.Duration(0); sleep(b.ctx, wait) && b.awaitSubscriptions(); {
 		now, err := b.serverTime(b.ctx)
 		if err != nil {
 			now = b.now() // some proxies lack TIME; any other failure shows again below
@@ -35,7 +37,7 @@ func (b *background) cleanUpEveryMinute() {
 		started := time.Now()
 		err = b.cleanUp(b.ctx, done, now)
 		b.report("the session clean-up failed; trying again", err)
-		if wait = 5 * time.Second; err == nil {
+		if wait = 5 * time.Second; err == nil || errors.Is(err, springsession.ErrSerializer) {
 			done = now
 			// A little late, since Java's shadow keys outlast their sessions by a request's duration.
 			wait = now.Truncate(time.Minute).Add(time.Minute+500*time.Millisecond).Sub(now) - time.Since(started)
@@ -43,93 +45,119 @@ func (b *background) cleanUpEveryMinute() {
 	}
 }
 
-// cleanUp handles the sessions that fell due after done, up to now.
-func (r *Repository) cleanUp(ctx context.Context, done, now time.Time) error {
+// cleanUp handles the sessions that fell due after done, up to now. If the error is
+// [springsession.ErrSerializer], it has handled all those that it can read.
+func (r *Repository) cleanUp(ctx context.Context, done, now time.Time) (err error) {
+	c := cleanup{Repository: r, now: now}
 	if r.layout.sortedSet {
-		return drain(func() (int, error) { return r.touchSortedSetPage(ctx, now) })
+		err = drain(func() (bool, error) { return c.sortedSetPage(ctx) })
 	}
-	for minute := now.Add(-catchUp).Truncate(time.Minute); !minute.After(now); minute = minute.Add(time.Minute) {
+	for minute := now.Add(-catchUp).Truncate(time.Minute); r.layout.buckets && err == nil && !minute.After(now); minute = minute.Add(time.Minute) {
 		if minute.After(done) {
-			if err := drain(func() (int, error) { return r.touchBucketPage(ctx, r.keys.bucket(minute.UnixMilli())) }); err != nil {
-				return err
-			}
+			err = drain(func() (bool, error) { return c.bucketPage(ctx, r.keys.bucket(minute.UnixMilli())) })
 		}
 	}
-	return nil
+	if err == nil && c.foreign > 0 {
+		return springsession.ErrSerializer
+	}
+	return err
 }
 
-func drain(page func() (int, error)) error {
+// A cleanup is one run of the job.
+type cleanup struct {
+	*Repository
+	now     time.Time
+	foreign int // members of another serializer, which are put back for the nodes that can read them
+}
+
+func drain(page func() (more bool, err error)) error {
 	for {
-		if n, err := page(); err != nil || n < cleanupPage {
+		if more, err := page(); err != nil || !more {
 			return err
 		}
 	}
 }
 
-func (r *Repository) touchBucketPage(ctx context.Context, bucket key) (int, error) {
+func (c *cleanup) bucketPage(ctx context.Context, bucket key) (more bool, err error) {
 	pop := redis.NewStringSliceCmd(ctx, "spop", string(bucket), cleanupPage)
-	if err := r.send(ctx, bucket, pop); err != nil || len(pop.Val()) == 0 {
-		return 0, err
+	if err := c.send(ctx, bucket, pop); err != nil {
+		return false, err
 	}
-	_, err := r.touch(ctx, r.serializer, pop.Val())
-	if err != nil { // leave them to the next attempt, or to nodes with the right serializer
-		restore := []any{"sadd", string(bucket)}
-		for _, member := range pop.Val() {
-			restore = append(restore, member)
-		}
-		ctx := context.WithoutCancel(ctx)
-		_ = r.send(ctx, bucket, redis.NewCmd(ctx, restore...), redis.NewCmd(ctx, "pexpire", string(bucket), catchUp.Milliseconds()))
-	}
-	return len(pop.Val()), err
-}
-
-const popDue = `local due = redis.call('ZRANGEBYSCORE',KEYS[1],'-inf',ARGV[1],'LIMIT',0,ARGV[2])
-if #due > 0 then redis.call('ZREM',KEYS[1],unpack(due)) end
-return due`
-
-func (r *Repository) touchSortedSetPage(ctx context.Context, now time.Time) (int, error) {
-	set := r.keys.sortedSet
-	pop := redis.NewStringSliceCmd(ctx, "eval", popDue, 1, string(set), strconv.FormatInt(now.UnixMilli(), 10), cleanupPage)
-	if err := r.send(ctx, set, pop); err != nil || len(pop.Val()) == 0 {
-		return 0, err
-	}
-	left, err := r.touch(ctx, r.sortedSetSerializer, pop.Val())
-	// Whatever is not over yet goes back in. NX leaves a renewal's newer score alone.
-	restore := []any{"zadd", string(set), "nx"}
+	left, err := c.touch(ctx, c.serializer, pop.Val())
+	var back, later []any
 	for i, member := range pop.Val() {
-		if err != nil {
-			restore = append(restore, now.UnixMilli(), member)
-		} else if left[i] >= 0 {
-			restore = append(restore, now.Add(left[i]).UnixMilli()+1, member)
+		if left[i] == unasked {
+			back = append(back, member)
+		} else if left[i] >= 0 && left[i] < time.Minute { // saved by a slow request, or by a slow clock
+			later = append(later, member)
 		}
 	}
-	if len(restore) > 3 {
-		ctx := context.WithoutCancel(ctx)
-		if restoreErr := r.send(ctx, set, redis.NewCmd(ctx, restore...)); err == nil {
-			err = restoreErr
-		}
-	}
-	return len(pop.Val()), err
+	next := c.keys.bucket(c.now.Truncate(time.Minute).Add(time.Minute).UnixMilli())
+	err = cmp.Or(err, c.refill(ctx, bucket, back), c.refill(ctx, next, later))
+	return len(left) == cleanupPage && len(back) < cleanupPage, err
 }
 
-// touch asks for the shadow keys that members name, and returns the time that each has left.
-func (r *Repository) touch(ctx context.Context, serializer springsession.Serializer, members []string) ([]time.Duration, error) {
-	commands := make([]redis.Cmder, len(members))
-	var shadow key
+func (c *cleanup) refill(ctx context.Context, bucket key, members []any) error {
+	if len(members) == 0 {
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	return c.send(ctx, bucket, redis.NewCmd(ctx, append([]any{"sadd", string(bucket)}, members...)...),
+		redis.NewCmd(ctx, "pexpire", string(bucket), catchUp.Milliseconds()))
+}
+
+// popDue returns the members that it has taken out, and then their scores.
+const popDue = `local due = redis.call('ZRANGEBYSCORE',KEYS[1],'-inf',ARGV[1],'WITHSCORES','LIMIT',ARGV[2],ARGV[3])
+local page, n = {}, #due / 2
+for i = 1, n do page[i] = due[2 * i - 1] end
+if n > 0 then redis.call('ZREM',KEYS[1],unpack(page)) end
+for i = 1, n do page[n + i] = due[2 * i] end
+return page`
+
+func (c *cleanup) sortedSetPage(ctx context.Context) (more bool, err error) {
+	set := c.keys.sortedSet
+	pop := redis.NewStringSliceCmd(ctx, "eval", popDue, 1, string(set), c.now.UnixMilli(), c.foreign, cleanupPage)
+	if err := c.send(ctx, set, pop); err != nil {
+		return false, err
+	}
+	n := len(pop.Val()) / 2
+	members, scores := pop.Val()[:n], pop.Val()[n:]
+	left, err := c.touch(ctx, c.sortedSetSerializer, members)
+	// Whatever is not over yet goes back in. NX leaves a renewal's newer score alone.
+	var back []any
+	for i, member := range members {
+		if left[i] == unasked {
+			back = append(back, scores[i], member)
+		} else if left[i] >= 0 {
+			back = append(back, c.now.Add(left[i]).UnixMilli()+1, member)
+		}
+	}
+	if len(back) > 0 {
+		ctx := context.WithoutCancel(ctx)
+		err = cmp.Or(err, c.send(ctx, set, redis.NewCmd(ctx, append([]any{"zadd", string(set), "nx"}, back...)...)))
+	}
+	return n == cleanupPage, err
+}
+
+// unasked stands for the time left of a member that cannot be read, or that Redis has not answered for.
+const unasked time.Duration = -3
+
+// touch asks for the shadow keys that members name, and returns the time that each has left, also with an error.
+func (c *cleanup) touch(ctx context.Context, serializer springsession.Serializer, members []string) ([]time.Duration, error) {
+	var shadows []key
+	var places []int
 	for i, member := range members {
 		var id string
 		if serializer.Unmarshal([]byte(member), &id) != nil {
-			return nil, springsession.ErrSerializer
+			c.foreign++
+			continue
 		}
-		shadow = r.keys.shadow(strings.TrimPrefix(id, "expires:"))
-		commands[i] = ttlOf(ctx, shadow)
+		shadows, places = append(shadows, c.keys.shadow(strings.TrimPrefix(id, "expires:"))), append(places, i)
 	}
-	if err := r.query(ctx, shadow, commands...); err != nil {
-		return nil, err
+	left := slices.Repeat([]time.Duration{unasked}, len(members))
+	ttls, err := c.ttls(ctx, shadows)
+	for i, ttl := range ttls {
+		left[places[i]] = ttl
 	}
-	left := make([]time.Duration, len(members))
-	for i, command := range commands {
-		left[i] = command.(*redis.DurationCmd).Val()
-	}
-	return left, nil
+	return left, err
 }

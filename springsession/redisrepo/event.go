@@ -86,7 +86,7 @@ func (p *handlerPool) work() {
 	for {
 		select {
 		case id := <-p.pending:
-			for e := p.next(id); e != nil; e = p.next(id) {
+			for e := p.next(id); e != nil && p.b.ctx.Err() == nil; e = p.next(id) {
 				p.run(e)
 			}
 		case <-p.b.ctx.Done():

@@ -51,6 +51,25 @@ func (r *Repository) inspect(ctx context.Context, ids []string) ([]inspection, e
 	return found, nil
 }
 
+// ttls returns the time that each key has left, in one round trip.
+func (r *Repository) ttls(ctx context.Context, keys []key) ([]time.Duration, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	commands := make([]redis.Cmder, len(keys))
+	for i, k := range keys {
+		commands[i] = ttlOf(ctx, k)
+	}
+	if err := r.query(ctx, keys[0], commands...); err != nil {
+		return nil, err
+	}
+	left := make([]time.Duration, len(keys))
+	for i, command := range commands {
+		left[i] = command.(*redis.DurationCmd).Val()
+	}
+	return left, nil
+}
+
 func ttlOf(ctx context.Context, k key) *redis.DurationCmd {
 	return redis.NewDurationCmd(ctx, time.Millisecond, "pttl", string(k))
 }

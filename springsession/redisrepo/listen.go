@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -23,13 +24,14 @@ const (
 
 // listen keeps the subscriptions alive. On a Cluster each master announces only its
 // own keys, while a published message reaches every node.
-func (b *background) listen() {
+func (b *background) listen(started func()) {
 	if _, ok := b.client.(clusterClient); !ok {
-		b.keepSubscribed(b.ctx, b.client, true, b.handlers != nil)
+		b.startSubscription(b.ctx, b.client, true, b.handlers != nil)
+		started()
 		return
 	}
 	if b.handlers != nil {
-		b.running.Go(func() { b.keepSubscribed(b.ctx, b.client, false, true) })
+		b.startSubscription(b.ctx, b.client, false, true)
 	}
 	listening := make(map[redis.UniversalClient]context.CancelFunc)
 	for live := true; live; live = sleep(b.ctx, topologyInterval) {
@@ -43,38 +45,62 @@ func (b *background) listen() {
 			if listening[master] = former[master]; listening[master] == nil {
 				ctx, cancel := context.WithCancel(b.ctx)
 				listening[master] = cancel
-				b.running.Go(func() { b.keepSubscribed(ctx, master, true, false) })
+				b.startSubscription(ctx, master, true, false)
 			}
 			delete(former, master)
 		}
 		for _, cancel := range former {
 			cancel()
 		}
+		started()
 	}
 }
 
-func (b *background) keepSubscribed(ctx context.Context, server redis.UniversalClient, endings, creations bool) {
-	const task, shortest = "not hearing session events from Redis; trying again", 50 * time.Millisecond
-	for pause := shortest; ; pause = min(2*pause, time.Second) {
-		if endings && b.configure { // each time, since a restart or a failover loses it
-			b.enableKeyspaceEvents(ctx, server)
+func (b *background) startSubscription(ctx context.Context, server redis.UniversalClient, endings, creations bool) {
+	settled := b.expectSubscription()
+	b.running.Go(func() {
+		const task, shortest = "not hearing session events from Redis; trying again", 50 * time.Millisecond
+		defer func() { settled() }()
+		for pause := shortest; ; pause = min(2*pause, time.Second) {
+			// Each time, since a restart or a failover loses the setting.
+			configured := !endings || !b.configure || b.enableKeyspaceEvents(ctx, server)
+			err := b.subscribe(ctx, server, endings, creations, func() {
+				configured = configured || b.enableKeyspaceEvents(ctx, server)
+				pause = shortest
+				settled()
+				b.report(task, nil)
+			})
+			if ctx.Err() != nil {
+				return
+			}
+			if !errors.Is(err, net.ErrClosed) { // by the client itself; the next attempt tells why
+				b.report(task, unavailable(err))
+			}
+			wait := time.Minute
+			if settled(); !redis.HasErrorPrefix(err, "NOPERM") && !redis.HasErrorPrefix(err, "unknown command") {
+				wait, settled = pause, b.expectSubscription()
+			}
+			if !sleep(ctx, wait) {
+				return
+			}
 		}
-		err := b.subscribe(ctx, server, endings, creations, func() {
-			pause = shortest
-			b.report(task, nil)
-		})
-		if ctx.Err() != nil || errors.Is(err, redis.ErrClosed) && server != b.client {
-			return
-		}
-		b.report(task, unavailable(err))
-		wait := pause
-		if redis.HasErrorPrefix(err, "NOPERM") || redis.HasErrorPrefix(err, "unknown command") {
-			wait = time.Minute
-		}
-		if !sleep(ctx, wait) {
-			return
+	})
+}
+
+func (b *background) expectSubscription() (settled func()) {
+	b.unheard.Add(1)
+	return sync.OnceFunc(func() { b.unheard.Add(-1) })
+}
+
+// awaitSubscriptions waits a little for those that are being made, since Redis
+// announces an expiry only once. It reports whether the background work goes on.
+func (b *background) awaitSubscriptions() bool {
+	for deadline := time.Now().Add(heartbeat); b.unheard.Load() > 0 && time.Now().Before(deadline); {
+		if !sleep(b.ctx, 10*time.Millisecond) {
+			return false
 		}
 	}
+	return true
 }
 
 // subscribe passes messages on until the connection fails.
@@ -127,8 +153,9 @@ var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`
 func startingWith(prefix string) string { return globEscaper.Replace(prefix) + "*" }
 
 // enableKeyspaceEvents adds to the server's setting what Spring would: events by
-// name (E) for DEL and the like (g) and for expiry (x).
-func (b *background) enableKeyspaceEvents(ctx context.Context, server redis.UniversalClient) {
+// name (E) for DEL and the like (g) and for expiry (x). It reports whether
+// the server has given its answer, even if that is no.
+func (b *background) enableKeyspaceEvents(ctx context.Context, server redis.UniversalClient) bool {
 	const setting = "notify-keyspace-events"
 	values, err := server.ConfigGet(ctx, setting).Result()
 	flags := values[setting]
@@ -140,8 +167,10 @@ func (b *background) enableKeyspaceEvents(ctx context.Context, server redis.Univ
 	if err == nil && flags != values[setting] {
 		err = server.ConfigSet(ctx, setting, flags).Err()
 	}
-	if _, refused := errors.AsType[redis.Error](err); refused && !redis.HasErrorPrefix(err, "LOADING") {
+	_, refused := errors.AsType[redis.Error](err)
+	if refused = refused && !redis.HasErrorPrefix(err, "LOADING") && !redis.HasErrorPrefix(err, "BUSY"); refused {
 		b.report("Redis refuses CONFIG. Unless "+setting+" holds Egx, no node hears that a session has ended: "+
 			"set it on the server, and set redisrepo.Options.NoKeyspaceConfig", err)
 	}
+	return err == nil || refused
 }

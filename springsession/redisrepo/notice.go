@@ -36,6 +36,9 @@ const inboxLimit = 64 << 20
 var errBacklog = errors.New("over 64 MiB of them wait for the handlers")
 
 func (b *background) post(n notice) {
+	if n.kind != Created {
+		b.watchers.wake(n.id) // they look for themselves, and need not wait for the handlers
+	}
 	in := &b.inbox
 	in.mu.Lock()
 	defer in.mu.Unlock()
@@ -98,7 +101,7 @@ func (b *background) resolve(page []notice) error {
 	if err != nil {
 		return err
 	}
-	var unfiling sync.WaitGroup
+	var expired []*snapshot
 	var events []*Event
 	for i, n := range page {
 		in := &inspection{snapshot: announced[i]}
@@ -108,17 +111,17 @@ func (b *background) resolve(page []notice) error {
 		if !b.confirms(n, in) {
 			continue
 		}
-		if n.kind != Created {
-			b.watchers.wake(n.id)
-		}
 		if n.kind == Expired && in.err == nil {
-			unfiling.Go(func() { b.report("cannot remove expired sessions from the indexes", b.unfile(b.ctx, &in.snapshot)) })
+			expired = append(expired, &in.snapshot)
 		}
 		if b.handlers != nil {
 			events = append(events, &Event{Kind: n.kind, Record: in.Record, User: b.principalOf(in.Attributes).name, serializer: b.serializer})
 		}
 	}
-	unfiling.Wait()
+	if len(expired) > 0 {
+		b.report("cannot remove expired sessions from the indexes",
+			together(len(expired), func(i int) error { return b.unfile(b.ctx, expired[i]) }))
+	}
 	for _, e := range events {
 		b.handlers.submit(e)
 	}
@@ -144,11 +147,11 @@ func (b *background) confirms(n notice, in *inspection) bool {
 	switch {
 	case n.kind == Created:
 		return true
-	case in.absent():
+	case in.absent(): // Java's reactive nodes remove the hash at once; the others, only to change the ID
 		return b.layout.companion && len(in.fields) == 0
 	case n.kind == Expired:
 		return in.lapsed()
-	case in.err == nil && in.Timeout > 0 && in.shadowTTL == noKey && n.looks < 8:
+	case in.err == nil && in.Timeout != 0 && in.shadowTTL == noKey && n.looks < 8:
 		// Java deletes the shadow key first, and marks the hash a moment later.
 		again := n
 		again.looks++

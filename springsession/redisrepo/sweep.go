@@ -11,7 +11,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/springsessiongo/spring-session-go/internal/login"
 	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 )
 
@@ -34,10 +33,10 @@ type SweepReport struct {
 	// MissingTTLs are keys that would have stayed for ever. They are given a TTL or,
 	// if they are long overdue, deleted.
 	MissingTTLs int
-	// DeadMembers of indexes and of the sorted set named a session that has ended, or
-	// that belongs elsewhere. They are removed.
+	// DeadMembers of indexes and of the sorted set named a session that has ended.
+	// They are removed.
 	DeadMembers int
-	// Unreadable sessions and members were stored with another serializer, and are left alone.
+	// Unreadable hashes and members are another serializer's or no session's, and are left alone.
 	Unreadable int
 }
 
@@ -87,142 +86,188 @@ func (w *sweep) pace(ctx context.Context, n int) error {
 
 // page sweeps keys, given without the namespace.
 func (w *sweep) page(ctx context.Context, names []string) error {
-	var hashes, shadows []string
-	var sets []key
+	var hashes []string
+	var timed, sets []key
 	for _, name := range names {
 		k := key(w.keys.prefix + name)
-		rest, inSessions := strings.CutPrefix(name, "sessions:")
-		shadowed, isShadow := strings.CutPrefix(rest, "expires:")
-		digits, isBucket := strings.CutPrefix(name, "expirations:")
-		switch minute, notNumber := strconv.ParseInt(digits, 10, 64); {
-		case inSessions && sessionid.Valid(rest):
-			hashes = append(hashes, rest)
+		_, isBucket := w.minuteOf(k)
+		switch id := idIn(k, w.keys.hash(""), ""); {
+		case id != "" && k != w.keys.sortedSet:
+			hashes = append(hashes, id)
 		case !w.layout.events:
-		case inSessions && isShadow && sessionid.Valid(shadowed):
-			shadows = append(shadows, shadowed)
-		case strings.HasPrefix(string(k), w.keys.indexPrefix), w.layout.companion && inSessions && w.companionID(k) != "":
+		case isBucket || idIn(k, w.keys.shadow(""), "") != "":
+			timed = append(timed, k)
+		case w.isIndex(k) || w.companionID(k) != "":
 			sets = append(sets, k)
-		case isBucket && notNumber == nil:
-			if err := w.bucket(ctx, k, time.UnixMilli(minute)); err != nil {
-				return err
-			}
 		}
 	}
-	if err := w.sessions(ctx, hashes); err != nil {
-		return err
+	for page := range slices.Chunk(hashes, pageSize) {
+		if err := cmp.Or(w.repair(ctx, page, w.hashRepair), w.pace(ctx, len(page))); err != nil {
+			return err
+		}
 	}
-	if err := w.shadows(ctx, shadows); err != nil {
-		return err
+	for page := range slices.Chunk(timed, pageSize) {
+		if err := cmp.Or(w.shadowsAndBuckets(ctx, page), w.pace(ctx, len(page))); err != nil {
+			return err
+		}
 	}
 	return w.sets(ctx, sets)
 }
 
-func (w *sweep) sessions(ctx context.Context, ids []string) error {
-	for page := range slices.Chunk(ids, pageSize) {
-		inspected, err := w.inspect(ctx, page)
-		for i := 0; err == nil && i < len(inspected); i++ {
-			err = w.session(ctx, &inspected[i])
-		}
-		if err = cmp.Or(err, w.pace(ctx, len(page))); err != nil {
-			return err
-		}
+// idIn returns the session ID that stands in k between prefix and suffix, or "".
+func idIn(k, prefix key, suffix string) string {
+	rest, starts := strings.CutPrefix(string(k), string(prefix))
+	if id, ends := strings.CutSuffix(rest, suffix); starts && ends && sessionid.Valid(id) {
+		return id
 	}
-	return nil
+	return ""
 }
 
-// usedByBoot2 reports whether a partial hash may still be someone's login: Spring
-// Session up to 2.7 fills in what is missing. It has a TTL, so it goes by itself.
-func (w *sweep) usedByBoot2(in *inspection) bool {
-	return w.layout.buckets && in.absent() && in.ttl > 0 && in.fields[accessedField] != "" &&
-		in.fields[attributePrefix+login.ContextAttribute] != "" && in.fields[timeoutField] != string(w.endedMark)
+func (w *sweep) minuteOf(k key) (minute time.Time, isBucket bool) {
+	millis, err := strconv.ParseInt(string(k[strings.LastIndexByte(string(k), ':')+1:]), 10, 64)
+	return time.UnixMilli(millis), err == nil && k == w.keys.bucket(millis)
 }
 
-func (w *sweep) session(ctx context.Context, in *inspection) error {
-	s := w.newStep(in.ID)
+// A state is what a sweep makes of a session. It follows from the keys and not from
+// the layout, so that a sweep with the wrong one does no harm, and no repair turns a
+// dead session into another kind, so that a dry run counts the same.
+type state int
+
+const (
+	living  state = iota // or not certainly dead
+	foreign              // of another serializer, or no session's hash at all
+	ended                // gone, logged out or expired
+	partial
+	overdue // expired long ago, but without a TTL
+)
+
+func (w *sweep) stateOf(in *inspection) state {
 	switch {
-	case in.absent() && len(in.fields) > 0 && !w.usedByBoot2(in):
-		s.guardPartial()
-		s.call("DEL", s.hash)
-		return w.repair(ctx, s, &w.PartialHashes)
-	case in.err != nil && !in.absent():
-		w.Unreadable++
-	case in.err == nil && in.ttl == noTTL && in.Timeout >= 0:
-		s.guardUnchanged(&in.snapshot)
-		switch {
-		case in.Timeout == 0:
-			s.call("PEXPIRE", s.hash, afterlife.Milliseconds())
-		case in.shadowTTL < 0 && !in.liveAt(w.serverStart.Add(-skew)):
-			s.call("DEL", s.hash)
-		default:
-			s.setTTLs(s.hash, &in.Record)
-		}
-		return w.repair(ctx, s, &w.MissingTTLs)
+	case in.absent() && len(in.fields) > 0:
+		return w.stateOfPartial(in)
+	case in.absent(), in.loggedOut(), in.lapsed() && !in.liveAt(w.serverStart):
+		return ended
+	case in.err != nil:
+		return foreign
+	case in.ttl == noTTL && in.shadowTTL < 0 && !in.liveAt(w.serverStart.Add(-skew)):
+		return overdue
 	}
-	return nil
+	return living
 }
 
-func (w *sweep) repair(ctx context.Context, s *step, count *int) (err error) {
-	done := true
-	if !w.DryRun {
-		done, err = s.apply(ctx)
+func (w *sweep) stateOfPartial(in *inspection) state {
+	holdsData := false
+	for field, value := range in.fields {
+		switch {
+		case strings.HasPrefix(field, attributePrefix):
+			holdsData = holdsData || value != ""
+		case field != createdField && field != accessedField && field != timeoutField,
+			field == accessedField && value != "" && w.serializer.Unmarshal([]byte(value), new(int64)) != nil:
+			return foreign
+		}
 	}
-	if done {
-		*count++
+	// The indexed repository up to Spring Session 2.7 fills in what is missing, so
+	// someone may be using this one. It has a TTL, and goes by itself.
+	if holdsData && in.ttl > 0 && in.shadowTTL != noKey && in.fields[timeoutField] != string(w.endedMark) {
+		return living
+	}
+	return partial
+}
+
+// repair looks at sessions, and runs the step that plan makes for each, if any. A
+// step that writes adds one to the count that came with it.
+func (w *sweep) repair(ctx context.Context, ids []string, plan func(*inspection) (*step, *int)) error {
+	inspected, err := w.inspect(ctx, ids)
+	if err != nil {
+		return err
+	}
+	var steps []*step
+	var counts []*int
+	for i := range inspected {
+		if s, count := plan(&inspected[i]); s != nil {
+			steps, counts = append(steps, s), append(counts, count)
+		}
+	}
+	written := make([]bool, len(steps))
+	if !w.DryRun {
+		err = together(len(steps), func(i int) (err error) {
+			written[i], err = steps[i].apply(ctx)
+			return err
+		})
+	}
+	for i, count := range counts {
+		if written[i] || w.DryRun {
+			*count++
+		}
 	}
 	return err
 }
 
-func (w *sweep) shadows(ctx context.Context, ids []string) error {
-	if len(ids) == 0 {
-		return nil
+func (w *sweep) hashRepair(in *inspection) (*step, *int) {
+	state := w.stateOf(in)
+	if state == foreign {
+		w.Unreadable++
+	} else if state == partial {
+		s := w.newStep(in.ID)
+		s.guardPartial()
+		s.call("DEL", s.hash)
+		return s, &w.PartialHashes
 	}
-	commands := make([]redis.Cmder, len(ids))
-	for i, id := range ids {
-		commands[i] = ttlOf(ctx, w.keys.shadow(id))
+	if in.err != nil || in.ttl != noTTL || in.Timeout < 0 {
+		return nil, nil
 	}
-	if err := w.query(ctx, w.keys.shadow(ids[0]), commands...); err != nil {
-		return err
+	s := w.newStep(in.ID)
+	s.guardUnchanged(&in.snapshot)
+	switch {
+	case state == overdue:
+		s.call("DEL", s.hash)
+	case state == living && in.shadowTTL == noKey:
+		s.setTTLs(s.hash, &in.Record)
+	default:
+		s.call("PEXPIRE", s.hash, (in.Timeout + afterlife).Milliseconds())
 	}
-	for i, command := range commands {
-		if command.(*redis.DurationCmd).Val() == noTTL {
-			if err := w.shadow(ctx, ids[i]); err != nil {
-				return err
-			}
-		}
-	}
-	return w.pace(ctx, len(ids))
+	return s, &w.MissingTTLs
 }
 
-// shadow handles a shadow key without a TTL, which is right only for a session that never expires.
-func (w *sweep) shadow(ctx context.Context, id string) error {
-	inspected, err := w.inspect(ctx, []string{id})
+// shadowRepair handles a shadow key without a TTL, which is right only for a session that never expires.
+func (w *sweep) shadowRepair(in *inspection) (*step, *int) {
+	state := w.stateOf(in)
+	if in.shadowTTL != noTTL || state == foreign || state == living && in.Timeout <= 0 {
+		return nil, nil
+	}
+	s, shadow := w.newStep(in.ID), w.keys.shadow(in.ID)
+	if in.absent() {
+		s.guardPartial()
+	} else {
+		s.guardUnchanged(&in.snapshot)
+	}
+	if state == living {
+		s.call("PEXPIRE", shadow, in.Timeout.Milliseconds())
+	} else {
+		s.call("DEL", shadow)
+	}
+	return s, &w.MissingTTLs
+}
+
+func (w *sweep) shadowsAndBuckets(ctx context.Context, keys []key) error {
+	ttls, err := w.ttls(ctx, keys)
+	var ids []string
+	var buckets []redis.Cmder
+	for i, ttl := range ttls {
+		switch minute, isBucket := w.minuteOf(keys[i]); {
+		case ttl != noTTL:
+		case isBucket: // a TTL that is not positive deletes it
+			buckets = append(buckets, redis.NewCmd(ctx, "pexpire", string(keys[i]), minute.Add(catchUp).Sub(w.serverStart).Milliseconds()))
+		default:
+			ids = append(ids, idIn(keys[i], w.keys.shadow(""), ""))
+		}
+	}
+	if err == nil && !w.DryRun {
+		err = w.send(ctx, "", buckets...)
+	}
 	if err != nil {
 		return err
 	}
-	in, s := &inspected[0], w.newStep(id)
-	switch {
-	case in.shadowTTL != noTTL:
-		return nil
-	case in.absent():
-		s.guardPartial()
-		s.call("DEL", w.keys.shadow(id))
-	case in.err == nil && in.Timeout >= 0:
-		s.guardUnchanged(&in.snapshot)
-		s.call("PEXPIRE", w.keys.shadow(id), max(in.Timeout, time.Second).Milliseconds())
-	default:
-		return nil
-	}
-	return w.repair(ctx, s, &w.MissingTTLs)
-}
-
-func (w *sweep) bucket(ctx context.Context, bucket key, minute time.Time) error {
-	ttl := ttlOf(ctx, bucket)
-	err := w.query(ctx, bucket, ttl)
-	if err == nil && ttl.Val() == noTTL {
-		w.MissingTTLs++
-		if left := minute.Add(catchUp).Sub(w.serverStart); !w.DryRun { // one that is not positive deletes it
-			err = w.send(ctx, bucket, redis.NewCmd(ctx, "pexpire", string(bucket), left.Milliseconds()))
-		}
-	}
-	return cmp.Or(err, w.pace(ctx, 1))
+	w.MissingTTLs += len(buckets)
+	return w.repair(ctx, ids, w.shadowRepair)
 }

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/springsessiongo/spring-session-go/internal/sessionid"
+	"github.com/springsessiongo/spring-session-go/internal/login"
 )
 
 // An entry is a member of an index, of a companion set or of the sorted set.
@@ -17,21 +18,32 @@ type entry struct {
 	member string
 	score  string // in the sorted set
 	id     string // the session that it is about
-	index  key    // the index that it says the session is in, if any
 }
 
 // companionID returns the session whose companion set k is, or "".
 func (r *Repository) companionID(k key) string {
-	id, ok := strings.CutSuffix(strings.TrimPrefix(string(k), string(r.keys.hash(""))), ":idx")
-	if !ok || !sessionid.Valid(id) {
+	if !r.layout.companion {
 		return ""
 	}
-	return id
+	return idIn(k, r.keys.hash(""), ":idx")
+}
+
+// isIndex tells this namespace's indexes from the keys of a namespace inside it,
+// such as "app:index" or "app:sessions" in "app".
+func (r *Repository) isIndex(k key) bool {
+	servlet := strings.HasPrefix(string(k), string(r.keys.index(login.NameAttribute, "")))
+	if !r.layout.companion {
+		return servlet
+	}
+	return !servlet && strings.HasPrefix(string(k), r.keys.indexPrefix)
 }
 
 // sets sweeps many sets together, since most hold a member or two.
 func (w *sweep) sets(ctx context.Context, sets []key) error {
 	for page := range slices.Chunk(sets, pageSize) {
+		if err := w.pace(ctx, len(page)); err != nil {
+			return err
+		}
 		cursors := make([]uint64, len(page))
 		for len(page) > 0 {
 			commands := make([]redis.Cmder, len(page))
@@ -71,24 +83,26 @@ func (w *sweep) appendEntries(entries []entry, set key, members []string) []entr
 		serializer, width = w.sortedSetSerializer, 2
 	}
 	for member := range slices.Chunk(members, width) {
-		e := entry{set: set, member: member[0], index: set}
+		e := entry{set: set, member: member[0]}
 		if serializer.Unmarshal([]byte(e.member), &e.id) != nil {
 			w.Unreadable++
 			continue
 		}
 		if width == 2 {
-			e.score, e.index = member[len(member)-1], ""
-		} else if !strings.HasPrefix(string(set), w.keys.indexPrefix) {
-			e.id, e.index = w.companionID(set), key(e.id)
+			e.score = member[len(member)-1]
+		} else if !w.isIndex(set) {
+			e.id = w.companionID(set)
 		}
 		entries = append(entries, e)
 	}
 	return entries
 }
 
-// removeDead removes the entries that no live session bears out. A login may come
-// between the look and the removal, and on a Cluster no script can prevent that. So
-// it looks once more afterwards, and puts back what has become true.
+// removeDead removes the entries of dead sessions. Those of a live one stay even under
+// another name than Go would give it, since Java may have an IndexResolver of its own.
+//
+// A login may come between the look and the removal, and on a Cluster no script can
+// prevent that. So it looks once more afterwards, and puts back what has become true.
 func (w *sweep) removeDead(ctx context.Context, entries []entry) error {
 	_, dead, err := w.judge(ctx, entries)
 	if err != nil || w.DryRun || len(dead) == 0 {
@@ -113,15 +127,19 @@ func (w *sweep) judge(ctx context.Context, entries []entry) (live, dead []entry,
 	inspected, err := w.inspect(ctx, ids)
 	for i := range inspected {
 		in, e := &inspected[i], entries[i]
-		f := w.filingOf(in.Attributes)
-		if in.absent() && !w.usedByBoot2(in) || in.loggedOut() || in.lapsed() && !in.liveAt(w.serverStart) ||
-			in.err == nil && f.excludes(w.keys, e.index) {
+		if state := w.stateOf(in); state != living && state != foreign && !w.mayBeAnothers(e, in) {
 			dead = append(dead, e)
 		} else {
 			live = append(live, e)
 		}
 	}
 	return live, dead, err
+}
+
+// mayBeAnothers reports whether e could be a live session of another namespace that shares the sorted set.
+func (w *sweep) mayBeAnothers(e entry, in *inspection) bool {
+	due, _ := strconv.ParseFloat(e.score, 64)
+	return in.absent() && e.set != w.keys.hash("expirations") && due > float64(w.serverStart.UnixMilli())
 }
 
 func (w *sweep) write(ctx context.Context, entries []entry, add bool) error {
