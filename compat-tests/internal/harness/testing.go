@@ -150,7 +150,13 @@ func Main(m *testing.M) {
 // Eventually repeats check until it returns nil, and fails the test with its last error after ten seconds.
 func Eventually(tb testing.TB, check func() error) {
 	tb.Helper()
-	deadline := time.Now().Add(10 * time.Second)
+	EventuallyWithin(tb, 10*time.Second, check)
+}
+
+// EventuallyWithin is [Eventually] with another limit.
+func EventuallyWithin(tb testing.TB, limit time.Duration, check func() error) {
+	tb.Helper()
+	deadline := time.Now().Add(limit)
 	for err := check(); err != nil; err = check() {
 		if time.Now().After(deadline) {
 			tb.Fatal(err)
