@@ -111,8 +111,11 @@ func (a *Auth) encodeContext(l *Login, d details) ([]byte, error) {
 		for _, name := range l.Factors {
 			authorities = append(authorities, w.object(w.factor, name, time.Now()))
 		}
-		token := w.object(w.token, w.collection(list, authorities),
-			w.object(w.details, d.remoteAddress, orNull(d.sessionID)), true, principal, nil)
+		details := login.Null // the class needs the servlet API, which WebFlux lacks
+		if !a.webFlux {
+			details = w.object(w.details, d.remoteAddress, orNull(d.sessionID))
+		}
+		token := w.object(w.token, w.collection(list, authorities), details, true, principal, nil)
 		if w.err != nil {
 			return login.Null
 		}
