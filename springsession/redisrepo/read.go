@@ -29,10 +29,13 @@ func (r *Repository) send(ctx context.Context, route key, commands ...redis.Cmde
 	return nil
 }
 
-// query is send for commands that only read, one of them the given key. go-redis may
-// send such a pipeline to a replica, which could still show a session after its
-// logout, so an empty script goes first.
+// query is send for commands that only read, one of them the given key. A Cluster
+// client may send such a pipeline to a replica, which could still show a session
+// after its logout, so there an empty script goes first.
 func (r *Repository) query(ctx context.Context, k key, commands ...redis.Cmder) error {
+	if _, ok := r.client.(clusterClient); !ok {
+		return r.send(ctx, k, commands...)
+	}
 	route := k
 	if len(commands) > 1 {
 		route = ""
