@@ -125,14 +125,16 @@ func TestCloudEdition(t *testing.T) {
 	})
 }
 
-func TestRefusedConfigIsLoggedOnceAndEventsStillWork(t *testing.T) {
+func TestEventsWorkWithoutConfigAndRename(t *testing.T) {
 	t.Parallel()
-	server := harness.NewRedis(t, "--notify-keyspace-events", "Egx", "--rename-command", "CONFIG", "", "--rename-command", "RENAME", "")
-	n := newNode(t, redisrepo.Indexed, setup{client: harness.NewClient(t, server, 0)})
-	check(t, n.admin.ClientKillByFilter(t.Context(), "TYPE", "pubsub").Err()) // each new subscription tries again
-	n.awaitListening(t)
-	n.live(t)
-	n.wantLoggedOnce(t, "refuses CONFIG")
+	onEach(t, indexedLayouts, func(t *testing.T, layout redisrepo.Layout) {
+		server := harness.NewRedis(t, "--notify-keyspace-events", "Egx", "--rename-command", "CONFIG", "", "--rename-command", "RENAME", "")
+		n := newNode(t, layout, setup{client: harness.NewClient(t, server, 0)})
+		check(t, n.admin.ClientKillByFilter(t.Context(), "TYPE", "pubsub").Err()) // each new subscription tries CONFIG again
+		n.awaitListening(t)
+		n.live(t)
+		n.wantLoggedOnce(t, "refuses CONFIG")
+	})
 }
 
 func (n *node) wantLoggedOnce(t *testing.T, text string) {

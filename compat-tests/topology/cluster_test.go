@@ -30,10 +30,8 @@ func TestCluster(t *testing.T) {
 		})
 	})
 	t.Run("every master is heard", func(t *testing.T) {
-		onEachLayout(t, func(t *testing.T, layout redisrepo.Layout) {
-			if indexed(layout) {
-				hearEveryMaster(t, newNode(t, layout, setup{client: client}))
-			}
+		onEach(t, indexedLayouts, func(t *testing.T, layout redisrepo.Layout) {
+			hearEveryMaster(t, newNode(t, layout, setup{client: client}))
 		})
 	})
 	t.Run("racing ID changes", func(t *testing.T) {

@@ -33,6 +33,7 @@ type load struct {
 	*node
 	ids    []string
 	served []atomic.Int64
+	failed atomic.Bool
 	stop   func()
 }
 
@@ -53,6 +54,7 @@ func (n *node) startLoad(t *testing.T, ids []string, changeIDs bool) *load {
 					l.served[i].Add(1)
 				} else if changeIDs || !errors.Is(err, springsession.ErrUnavailable) {
 					t.Errorf("%s: a request for a live session: %v", n.layout, err)
+					l.failed.Store(true)
 					return
 				}
 				time.Sleep(pause)
@@ -71,7 +73,7 @@ func (l *load) awaitProgress(t *testing.T) {
 	}
 	eventually(t, func() error {
 		for i, goal := range goals {
-			if l.served[i].Load() < goal && !t.Failed() {
+			if l.served[i].Load() < goal && !l.failed.Load() {
 				return fmt.Errorf("%s: visitor %d is not being served", l.layout, i)
 			}
 		}

@@ -31,14 +31,17 @@ func TestMain(m *testing.M) {
 // patience bounds every wait. Nothing here asserts how long something takes.
 const patience = 45 * time.Second
 
-var layouts = []redisrepo.Layout{redisrepo.Plain, redisrepo.Indexed, redisrepo.IndexedZSet, redisrepo.Reactive, redisrepo.ReactiveIndexed}
+var (
+	indexedLayouts = []redisrepo.Layout{redisrepo.Indexed, redisrepo.IndexedZSet, redisrepo.ReactiveIndexed}
+	layouts        = append([]redisrepo.Layout{redisrepo.Plain, redisrepo.Reactive}, indexedLayouts...)
+)
 
-func indexed(layout redisrepo.Layout) bool {
-	return layout != redisrepo.Plain && layout != redisrepo.Reactive
-}
+func indexed(layout redisrepo.Layout) bool { return slices.Contains(indexedLayouts, layout) }
 
-func onEachLayout(t *testing.T, test func(*testing.T, redisrepo.Layout)) {
-	for _, layout := range layouts {
+func onEachLayout(t *testing.T, test func(*testing.T, redisrepo.Layout)) { onEach(t, layouts, test) }
+
+func onEach(t *testing.T, some []redisrepo.Layout, test func(*testing.T, redisrepo.Layout)) {
+	for _, layout := range some {
 		t.Run(layout.String(), func(t *testing.T) {
 			t.Parallel()
 			test(t, layout)
@@ -89,7 +92,7 @@ func newNode(t *testing.T, layout redisrepo.Layout, s setup) *node {
 	}
 	n.repo = must(redisrepo.New(s.client, layout, opts))(t)
 	t.Cleanup(func() {
-		if n.repo.Close(); t.Failed() {
+		if n.repo.Close(); t.Failed() && n.logged() != "" {
 			t.Logf("the node logged:\n%.2000s", n.logged())
 		}
 	})
