@@ -23,6 +23,7 @@ type background struct {
 	handlers  *handlerPool // nil if nobody wants events
 	watchers  watchers
 	reported  sync.Map
+	removals  sync.Map // by ID, the hashDeleted of a recent notice
 	// unheard counts the subscriptions that are still being made.
 	unheard atomic.Int32
 }

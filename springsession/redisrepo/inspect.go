@@ -3,10 +3,12 @@ package redisrepo
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
@@ -91,4 +93,13 @@ func (r *Repository) serverTime(ctx context.Context) (time.Time, error) {
 		return time.Time{}, err
 	}
 	return command.Val(), nil
+}
+
+// idIn returns the session ID that stands in k between prefix and suffix, or "".
+func idIn(k, prefix key, suffix string) string {
+	rest, starts := strings.CutPrefix(string(k), string(prefix))
+	if id, ends := strings.CutSuffix(rest, suffix); starts && ends && sessionid.Valid(id) {
+		return id
+	}
+	return ""
 }

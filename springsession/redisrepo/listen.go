@@ -111,14 +111,16 @@ func (b *background) subscribe(ctx context.Context, server redis.UniversalClient
 	defer context.AfterFunc(ctx, closeIt)()
 	keyEvents := fmt.Sprintf("__keyevent@%d__:", b.keys.database)
 	var err error
+	asked, granted := 0, 0
 	if endings {
+		asked += 2
 		err = subscription.Subscribe(ctx, keyEvents+"del", keyEvents+"expired")
 	}
 	if creations && err == nil {
+		asked += 2
 		// The second is the channel of Spring Session before 2.0.7.
 		err = subscription.PSubscribe(ctx, startingWith(b.keys.createdChannel("")), startingWith(b.keys.prefix+"event:created:"))
 	}
-	shadowPrefix := string(b.keys.shadow(""))
 	for probing := false; err == nil; {
 		var received any
 		received, err = subscription.ReceiveTimeout(ctx, heartbeat)
@@ -127,20 +129,21 @@ func (b *background) subscribe(ctx context.Context, server redis.UniversalClient
 			continue
 		}
 		probing = false
+		if granted > 0 && redis.HasErrorPrefix(err, "NOPERM") { // an ACL may allow the channels, but not the patterns
+			b.report("not hearing of created sessions", unavailable(err))
+			confirmed()
+			err = nil
+		}
 		switch m := received.(type) {
 		case *redis.Subscription:
-			confirmed()
-		case *redis.Message:
-			n := notice{kind: Created, id: m.Channel[strings.LastIndexByte(m.Channel, ':')+1:], payload: m.Payload}
-			ours := m.Pattern != ""
-			if !ours {
-				n = notice{kind: Expired}
-				if n.id, ours = strings.CutPrefix(m.Payload, shadowPrefix); m.Channel == keyEvents+"del" {
-					n.kind = Deleted
-				}
+			if granted++; granted == asked {
+				confirmed()
 			}
-			if ours && sessionid.Valid(n.id) {
-				b.post(n)
+		case *redis.Message:
+			if m.Pattern == "" {
+				b.hearOfKey(key(m.Payload), m.Channel == keyEvents+"del")
+			} else if id := m.Channel[strings.LastIndexByte(m.Channel, ':')+1:]; sessionid.Valid(id) {
+				b.post(notice{kind: Created, id: id, payload: m.Payload})
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/springsessiongo/spring-session-go/springsession"
@@ -18,6 +19,9 @@ type notice struct {
 	id      string
 	payload string
 	looks   int
+	// hashDeleted is set if the hash is deleted after the shadow key. That is how Java's
+	// reactive nodes end a session, while a change of ID takes the hash away first.
+	hashDeleted *atomic.Bool
 }
 
 // size estimates the memory that a waiting notice holds.
@@ -34,6 +38,26 @@ type inbox struct {
 const inboxLimit = 64 << 20
 
 var errBacklog = errors.New("over 64 MiB of them wait for the handlers")
+
+// hearOfKey takes in that some key of the database has been deleted, or has expired.
+func (b *background) hearOfKey(k key, deleted bool) {
+	switch id := idIn(k, b.keys.shadow(""), ""); {
+	case id != "" && !deleted:
+		b.post(notice{kind: Expired, id: id})
+	case id != "":
+		n := notice{kind: Deleted, id: id}
+		if b.layout.companion {
+			n.hashDeleted = new(atomic.Bool)
+			b.removals.Store(id, n.hashDeleted)
+			time.AfterFunc(heartbeat, func() { b.removals.CompareAndDelete(id, n.hashDeleted) })
+		}
+		b.post(n)
+	case deleted && b.layout.companion:
+		if flag, ok := b.removals.Load(idIn(k, b.keys.hash(""), "")); ok {
+			flag.(*atomic.Bool).Store(true)
+		}
+	}
+}
 
 func (b *background) post(n notice) {
 	if n.kind != Created {
@@ -144,20 +168,21 @@ func (b *background) announced(n notice) (s snapshot) {
 }
 
 func (b *background) confirms(n notice, in *inspection) bool {
+	removed := b.layout.companion && in.absent() && len(in.fields) == 0 // as by Java's reactive nodes
 	switch {
 	case n.kind == Created:
 		return true
-	case in.absent(): // Java's reactive nodes remove the hash at once; the others, only to change the ID
-		return b.layout.companion && len(in.fields) == 0
 	case n.kind == Expired:
-		return in.lapsed()
-	case in.err == nil && in.Timeout != 0 && in.shadowTTL == noKey && n.looks < 8:
-		// Java deletes the shadow key first, and marks the hash a moment later.
+		return removed || in.lapsed()
+	case in.loggedOut() || removed && n.hashDeleted.Load():
+		return true
+	case (removed || in.err == nil && in.shadowTTL == noKey) && n.looks < 8:
+		// Java deletes the shadow key first, and marks or deletes the hash a moment later.
 		again := n
 		again.looks++
 		time.AfterFunc(5*time.Millisecond<<n.looks, func() { b.post(again) })
 	}
-	return in.loggedOut()
+	return false
 }
 
 // unfile takes an expired session out of the indexes and the sorted set, unless it

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-
-	"github.com/springsessiongo/spring-session-go/internal/sessionid"
 )
 
 // SweepOptions configure [Repository.Sweep].
@@ -112,15 +110,6 @@ func (w *sweep) page(ctx context.Context, names []string) error {
 		}
 	}
 	return w.sets(ctx, sets)
-}
-
-// idIn returns the session ID that stands in k between prefix and suffix, or "".
-func idIn(k, prefix key, suffix string) string {
-	rest, starts := strings.CutPrefix(string(k), string(prefix))
-	if id, ends := strings.CutSuffix(rest, suffix); starts && ends && sessionid.Valid(id) {
-		return id
-	}
-	return ""
 }
 
 func (w *sweep) minuteOf(k key) (minute time.Time, isBucket bool) {
