@@ -108,6 +108,9 @@ func (s *Session) save(ctx context.Context) error {
 		}
 		s.ended = errors.Is(err, ErrEnded)
 	}
+	if errors.Is(err, ErrUnavailable) && (!s.persisted || s.change.ID != "") {
+		s.doubtful = append(s.doubtful, cmp.Or(s.change.ID, s.stored.ID))
+	}
 	return s.exchange.fail(err)
 }
 
@@ -127,6 +130,13 @@ func (s *Session) applyChange() {
 func (s *Session) end(ctx context.Context) error {
 	if s.persisted {
 		if err := s.manager.repo.Delete(ctx, s.stored); err != nil {
+			return err
+		}
+	}
+	for _, id := range s.doubtful {
+		rec := s.stored
+		rec.ID = id
+		if err := s.manager.repo.Delete(ctx, rec); err != nil {
 			return err
 		}
 	}

@@ -29,7 +29,8 @@ type Session struct {
 	mu        *sync.Mutex
 	stored    Record // what the repository holds or, until persisted, will start from
 	change    Change
-	expire    bool // the timeout was set to 0
+	expire    bool     // the timeout was set to 0
+	doubtful  []string // IDs under which a save that seemed to fail may have stored it
 	isNew     bool
 	persisted bool
 	ended     bool

@@ -36,19 +36,23 @@ func (s *Session) Watch(ctx context.Context, opts *WatchOptions) (_ context.Cont
 	}
 	if err := s.Save(ctx); err != nil {
 		end(err)
-	} else {
-		go func() { end(s.watch(ctx, &o)) }()
+		return ctx, func() {}
 	}
+	wake, stop := make(chan struct{}, 1), func() {}
+	if notifier, ok := s.manager.repo.(interface {
+		Notify(id string, wake chan<- struct{}) (stop func())
+	}); ok {
+		stop = notifier.Notify(s.storedID(), wake)
+	}
+	go func() {
+		defer stop()
+		end(s.watch(ctx, &o, wake))
+	}()
 	return ctx, func() { end(nil) }
 }
 
-func (s *Session) watch(ctx context.Context, o *WatchOptions) error {
-	m, wake := s.manager, make(chan struct{}, 1)
-	if notifier, ok := m.repo.(interface {
-		Notify(id string, wake chan<- struct{}) (stop func())
-	}); ok {
-		defer notifier.Notify(s.storedID(), wake)()
-	}
+func (s *Session) watch(ctx context.Context, o *WatchOptions, wake <-chan struct{}) error {
+	m := s.manager
 	timeout, accessed := s.Timeout(), s.LastAccessed()
 	for {
 		wait := o.Interval

@@ -3,6 +3,7 @@ package redisrepo
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,6 +55,25 @@ func newBatcher(client redis.UniversalClient, timeout time.Duration) *batcher {
 // command then holds its own result. If do itself fails they must not be read,
 // and may or may not have run.
 func (b *batcher) do(ctx context.Context, route key, commands []redis.Cmder) error {
+	err := b.submit(ctx, route, commands)
+	// While a slot moves to another master, a command with two keys is sent back and
+	// forth until go-redis gives up. It has not run, so it can wait and go again.
+	const pause = 20 * time.Millisecond
+	for waited := pause; err == nil && waited < b.timeout && slices.ContainsFunc(commands, bounced); waited += pause {
+		time.Sleep(pause)
+		first := commands[0] // it keeps the rest away from replicas
+		commands = slices.DeleteFunc(slices.Clone(commands), func(c redis.Cmder) bool { return !bounced(c) && (c != first || c.NoRetry()) })
+		err = b.submit(ctx, route, commands)
+	}
+	return err
+}
+
+func bounced(command redis.Cmder) bool {
+	err := command.Err()
+	return err != nil && (redis.HasErrorPrefix(err, "TRYAGAIN") || redis.HasErrorPrefix(err, "ASK ") || redis.HasErrorPrefix(err, "MOVED "))
+}
+
+func (b *batcher) submit(ctx context.Context, route key, commands []redis.Cmder) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

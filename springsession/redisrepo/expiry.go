@@ -34,6 +34,9 @@ func (s *step) setTTLs(hash key, rec *springsession.Record) {
 		}
 	case events:
 		s.call("PEXPIRE", hash, (ttl + afterlife).Milliseconds())
+		if s.repo.split { // outside a script, a full Redis refuses the SET
+			s.call("PEXPIRE", s.repo.keys.shadow(rec.ID), ttl.Milliseconds())
+		}
 		s.call("SET", s.repo.keys.shadow(rec.ID), "", "PX", ttl.Milliseconds())
 	default:
 		s.call("PEXPIRE", hash, ttl.Milliseconds())
@@ -51,6 +54,9 @@ func (s *step) sortedSetMember(id string) []byte { return s.encodeWith(s.repo.so
 
 func (s *step) schedule(rec *springsession.Record) {
 	switch {
+	case s.repo.inBucket(rec) && s.repo.split: // a script of its own, so that the TTL cannot be lost
+		s.hold(false, "EVAL", "redis.call('SADD',KEYS[1],ARGV[1]) return redis.call('PEXPIRE',KEYS[1],ARGV[2])",
+			1, s.repo.keys.bucket(bucketOf(rec)), s.bucketMember(rec.ID), (rec.Timeout + afterlife).Milliseconds())
 	case s.repo.inBucket(rec):
 		bucket := s.repo.keys.bucket(bucketOf(rec))
 		s.call("SADD", bucket, s.bucketMember(rec.ID))

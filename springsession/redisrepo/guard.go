@@ -72,7 +72,17 @@ func (s *step) guardLive(seen *snapshot, now time.Time) {
 		s.lua("if not accessed then return -1 end\n")
 		return
 	}
-	s.lua("if not accessed or accessed <= tonumber(?) then return -1 end\n", now.Add(-seen.Timeout).UnixMilli())
+	s.lua("local left = accessed and accessed - ? or 0\nif left <= 0 then return -1 end\n", now.Add(-seen.Timeout).UnixMilli())
+	if !s.repo.layout.events {
+		return
+	}
+	// Near the end Redis's clock decides too. The script may have been delayed, and once
+	// the shadow key has expired, the listeners have told everyone that the session is over.
+	s.lua("if left < 30000 then\nlocal ttl = redis.call('PTTL',?)\nif ttl >= 0 and ttl <= 300000", s.hash)
+	if !s.repo.split {
+		s.lua(" and redis.call('EXISTS',?) == 0", s.repo.keys.shadow(s.id))
+	}
+	s.lua(" then return -4 end\nend\n")
 }
 
 // guardUnchanged is guardStored for a session that nobody has renewed either.

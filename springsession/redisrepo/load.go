@@ -51,6 +51,8 @@ func (r *Repository) renew(ctx context.Context, id string, now time.Time, access
 			seen, err = r.decode(id, fields)
 		}
 		switch {
+		case previous == over:
+			return seen, springsession.ErrNoSession
 		case err != nil || previous == fresh || !admits(access, &seen, now):
 			return seen, err
 		case previous == now.UnixMilli():

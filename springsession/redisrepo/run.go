@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -29,7 +28,7 @@ func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, er
 	s.lua("return accessed or 0")
 	script := s.repo.scripts.get(s.source)
 	sendSource := !script.sent.Load()
-	for waited := time.Duration(0); ; {
+	for {
 		// The script goes first: go-redis retries on the first command's error only,
 		// and may send a pipeline of mere reads to a replica.
 		eval := redis.NewIntCmd(ctx, s.command(script, sendSource)...)
@@ -51,12 +50,6 @@ func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, er
 		case err != nil && !sendSource && redis.HasErrorPrefix(err, "NOSCRIPT"):
 			sendSource = true
 			continue
-		case err != nil && waited < s.repo.batcher.timeout && redis.HasErrorPrefix(err, "TRYAGAIN"):
-			// A script with two keys must wait while their slot moves to another master.
-			const pause = 20 * time.Millisecond
-			time.Sleep(pause)
-			waited += pause
-			continue
 		case err != nil:
 			return 0, nil, s.failure(err)
 		case read && hash.Err() != nil:
@@ -75,7 +68,9 @@ func (s *step) run(ctx context.Context, read bool) (int64, map[string]string, er
 // apply runs a step that is not worth another attempt, and reports whether it has written.
 func (s *step) apply(ctx context.Context) (bool, error) {
 	result, _, err := s.run(ctx, false)
-	if err != nil || result < 0 {
+	if result == over {
+		return false, springsession.ErrEnded
+	} else if err != nil || result < 0 {
 		return false, err
 	}
 	s.follow(ctx, 0)

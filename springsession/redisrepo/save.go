@@ -27,6 +27,9 @@ func (r *Repository) Save(ctx context.Context, stored springsession.Record, chan
 		switch {
 		case err != nil:
 			return err
+		case result == over:
+			s.retract(ctx)
+			return springsession.ErrEnded
 		case result == taken:
 			return errIDTaken
 		case result == refused:

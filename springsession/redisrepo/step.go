@@ -47,6 +47,7 @@ const (
 	refused = -1 // the hash is not as the guard expects
 	taken   = -2 // a session with the new ID exists
 	fresh   = -3 // the session was renewed recently enough
+	over    = -4 // it has expired by Redis's clock, if not yet by ours
 )
 
 // A draft is a script under construction. Its memory is reused once the step has run.
@@ -126,14 +127,7 @@ func (s *step) ensure(command string, params ...any) {
 
 func (s *step) invoke(command string, params []any, optional bool) {
 	if k, ok := params[0].(key); ok && s.repo.split && k != s.hash && k != s.newHash {
-		args := append(make([]any, 0, 1+len(params)), command)
-		for _, param := range params {
-			if k, ok := param.(key); ok {
-				param = string(k)
-			}
-			args = append(args, param)
-		}
-		s.following = append(s.following, heldCommand{args, s.before, optional})
+		s.hold(optional, command, params...)
 		return
 	}
 	function := "redis.call('"
@@ -146,6 +140,17 @@ func (s *step) invoke(command string, params []any, optional bool) {
 		s.param(param)
 	}
 	s.source = append(s.source, ")\n"...)
+}
+
+func (s *step) hold(optional bool, command string, params ...any) {
+	args := append(make([]any, 0, 1+len(params)), command)
+	for _, param := range params {
+		if k, ok := param.(key); ok {
+			param = string(k)
+		}
+		args = append(args, param)
+	}
+	s.following = append(s.following, heldCommand{args, s.before, optional})
 }
 
 // ifAccessedBefore appends the commands of then, to run only if the access time
