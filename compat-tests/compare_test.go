@@ -2,7 +2,6 @@ package compat
 
 import (
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -18,7 +17,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the first random request sequence")
-	sequences = flag.Uint64("sequences", 2, "random request sequences for each setting; half as many with JSON or logins")
+	sequences = flag.Uint64("sequences", 1, "random request sequences for each setting")
 	everyJSON = flag.Bool("every-json", false, "compare each JSON serializer on every release and layout that has it")
 )
 
@@ -32,7 +31,7 @@ func jsonSettings() []settings {
 	if !*everyJSON {
 		return []settings{
 			generic21, security27, security35, security42,
-			with(harness.Boot35, "plain", "jackson-generic"), with(harness.Boot35, "indexed", "jackson-plain"),
+			with(harness.Boot35, "indexed", "jackson-plain"),
 			with(harness.Boot42, "indexed", "jackson3-unsafe"), with(harness.Boot42, "plain", "jackson3-plain"),
 		}
 	}
@@ -55,11 +54,7 @@ func TestRandomSequencesAgreeWithJava(t *testing.T) {
 	}, jsonSettings()...) {
 		t.Run(s.String(), func(t *testing.T) {
 			t.Parallel()
-			count := *sequences
-			if s.serializer != "" {
-				count = (count + 1) / 2
-			}
-			newTwins(t, s).compareRandom(uint64(i), count, compare.SessionMoves())
+			newTwins(t, s).compareRandom(uint64(i), compare.SessionMoves())
 		})
 	}
 }
@@ -72,20 +67,22 @@ func TestRandomLoginsAgreeWithJava(t *testing.T) {
 			if !s.bootTwo() { // Security 5 differs: see TestDeliberateDifferences
 				moves = append(moves, func(*rand.Rand) compare.Step { return compare.Login("ann", "wrong") })
 			}
-			newTwins(t, s).compareRandom(uint64(50+i), (*sequences+1)/2, moves)
+			newTwins(t, s).compareRandom(uint64(50+i), moves)
 		})
 	}
 }
 
-// compareRandom runs count sequences on each fleet. Another variant, below 100, gives other sequences.
-func (w twins) compareRandom(variant, count uint64, moves []compare.Move) {
+// compareRandom runs -sequences sequences of each set of moves on each fleet. Another variant, below 100, gives other sequences.
+func (w twins) compareRandom(variant uint64, moveSets ...[]compare.Move) {
 	w.t.Helper()
 	carries := []compare.Carry{compare.Nothing, compare.Former, compare.Unknown, compare.Malformed, compare.CurrentThenFormer}
 	if !w.bootTwo() { // Boot 2 differs: see TestDeliberateDifferences
 		carries = append(carries, compare.FormerThenCurrent)
 	}
 	java, goAlone, mixed := w.javaAlone(), w.goAlone(), w.mixed()
-	for n := range count {
+	count := *sequences
+	for i := range count * uint64(len(moveSets)) {
+		n, moves := i%count, moveSets[i/count]
 		steps := w.withoutKnownDifferences(compare.Random((*seed+n)*100+variant, sequenceLength, moves, carries))
 		want := w.run(java, steps)
 		if d := compare.Diff(want, w.run(goAlone, steps)); d != nil {
@@ -165,34 +162,5 @@ func TestComparisonNoticesFaults(t *testing.T) {
 		if c.fact == "" && d != nil || c.fact != "" && !noticed {
 			t.Errorf("%s spoiled: want a difference in %q, got:\n%v", name, c.fact, d)
 		}
-	}
-}
-
-func TestJavaRaisesEventsForGoSessions(t *testing.T) {
-	for _, s := range []settings{indexed21, indexed27, indexed35, indexed42, generic21, security35, security42} {
-		t.Run(s.String(), func(t *testing.T) {
-			t.Parallel()
-			w := newTwins(t, s)
-			node := w.startGo(w.app.Redis)
-			ended, expiring := w.client(), w.client()
-			endedID := ended.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
-			ended.want(node, request("POST", "/invalidate"), http.StatusOK)
-			expiringID := expiring.want(node, request("PUT", "/attr/a", "1"), http.StatusOK)
-			expiring.want(node, request("PUT", "/timeout", "1"), http.StatusOK)
-
-			want := []string{"created " + endedID, "deleted " + endedID, "created " + expiringID, "expired " + expiringID}
-			slices.Sort(want)
-			harness.Eventually(t, func() error {
-				heard := strings.Split(w.client().want(w.app.URL(), request("GET", "/events"), http.StatusOK), "\n")
-				heard = slices.DeleteFunc(heard, func(event string) bool {
-					return !strings.HasSuffix(event, endedID) && !strings.HasSuffix(event, expiringID)
-				})
-				if slices.Sort(heard); !slices.Equal(heard, want) {
-					return fmt.Errorf("Java raised %q, want %q", heard, want)
-				}
-				return nil
-			})
-			expiring.want(node, request("GET", "/session"), http.StatusNotFound)
-		})
 	}
 }

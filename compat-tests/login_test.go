@@ -26,15 +26,14 @@ var (
 
 // bothWays runs check with Java as the first node and Go as the second, and then the other way round.
 func bothWays(t *testing.T, all []settings, check func(w twins, first, second string)) {
-	for _, s := range all {
-		t.Run(s.String(), func(t *testing.T) {
-			t.Parallel()
-			w := newTwins(t, s)
-			java, golang := w.app.URL(), w.startGo(w.app.Redis)
-			t.Run("Java first", func(t *testing.T) { check(twins{s, t, w.app}, java, golang) })
-			t.Run("Go first", func(t *testing.T) { check(twins{s, t, w.app}, golang, java) })
-		})
-	}
+	eachTwins(t, all, func(w twins) { w.bothWays(check) })
+}
+
+func (w twins) bothWays(check func(w twins, first, second string)) {
+	w.must(w.connect(w.app.Redis).FlushAll(w.t.Context()).Err())
+	java, golang := w.app.URL(), w.startGo(w.app.Redis)
+	w.t.Run("Java first", func(t *testing.T) { check(twins{w.settings, t, w.app}, java, golang) })
+	w.t.Run("Go first", func(t *testing.T) { check(twins{w.settings, t, w.app}, golang, java) })
 }
 
 func (c *client) wantBody(url string, step compare.Step, body string) {
@@ -47,51 +46,57 @@ func (c *client) wantBody(url string, step compare.Step, body string) {
 // wantIndexed checks the user's one session or, if id is empty, that there is none.
 func (w twins) wantIndexed(url, name, id string) {
 	w.t.Helper()
-	if w.layout == "indexed" {
+	if w.indexed() {
 		w.client().wantBody(url, request("GET", "/sessions/"+name), id)
 	}
 }
 
 func TestLoginHoldsOnTheOtherSide(t *testing.T) {
-	bothWays(t, append([]settings{immediate35}, loginSettings...), func(w twins, here, there string) {
-		user := w.client()
-		before := user.want(there, create, http.StatusOK)
-		user.want(there, me, http.StatusUnauthorized)
-		user.want(here, compare.Login("ann", "wrong"), http.StatusUnauthorized)
-		user.want(there, me, http.StatusUnauthorized)
+	bothWays(t, append([]settings{immediate35}, loginSettings...), checkLogin)
+}
 
-		user.want(here, compare.Login("ann", "secret"), http.StatusOK)
-		if user.ID() == before {
-			w.t.Error("the login kept the session's id")
-		}
-		user.want(there, formerMe, http.StatusUnauthorized)
-		user.wantBody(there, me, "ann ROLE_USER")
-		user.wantBody(there, request("GET", "/attr/a"), "string:1")
-		user.want(there, admin, http.StatusForbidden)
-		w.wantIndexed(there, "ann", user.ID())
+func checkLogin(w twins, here, there string) {
+	user := w.client()
+	before := user.want(there, create, http.StatusOK)
+	user.want(there, me, http.StatusUnauthorized)
+	user.want(here, compare.Login("ann", "wrong"), http.StatusUnauthorized)
+	user.want(there, me, http.StatusUnauthorized)
 
-		user.want(here, csrf, http.StatusOK)
+	user.want(here, compare.Login("ann", "secret"), http.StatusOK)
+	if user.ID() == before {
+		w.t.Error("the login kept the session's id")
+	}
+	user.want(there, formerMe, http.StatusUnauthorized)
+	user.wantBody(there, me, "ann ROLE_USER")
+	user.wantBody(there, request("GET", "/attr/a"), "string:1")
+	user.want(there, admin, http.StatusForbidden)
+	w.wantIndexed(there, "ann", user.ID())
+
+	user.want(here, csrf, http.StatusOK)
+	user.want(there, withToken, http.StatusOK)
+	user.want(there, csrf, http.StatusOK)
+	user.want(here, withToken, http.StatusOK)
+	user.want(there, request("POST", "/guarded"), http.StatusForbidden)
+
+	user.want(here, compare.Login("admin", "secret"), http.StatusOK)
+	user.wantBody(there, me, "admin ROLE_ADMIN,ROLE_USER")
+	user.want(there, admin, http.StatusOK)
+	if w.webFlux() && here == w.app.URL() { // whose login keeps the earlier token
 		user.want(there, withToken, http.StatusOK)
-		user.want(there, csrf, http.StatusOK)
-		user.want(here, withToken, http.StatusOK)
-		user.want(there, request("POST", "/guarded"), http.StatusForbidden)
-
-		user.want(here, compare.Login("admin", "secret"), http.StatusOK)
-		user.wantBody(there, me, "admin ROLE_ADMIN,ROLE_USER")
-		user.want(there, admin, http.StatusOK)
+	} else {
 		user.want(there, withToken, http.StatusForbidden)
-		user.want(there, csrf, http.StatusOK)
-		user.want(here, withToken, http.StatusOK)
-		if w.boot != harness.Boot21 || there != w.app.URL() { // which would leave the index behind
-			user.want(there, request("POST", "/rotate"), http.StatusOK)
-		}
-		w.wantIndexed(here, "ann", "")
-		w.wantIndexed(here, "admin", user.ID())
+	}
+	user.want(there, csrf, http.StatusOK)
+	user.want(here, withToken, http.StatusOK)
+	if w.boot != harness.Boot21 || there != w.app.URL() { // which would leave the index behind
+		user.want(there, request("POST", "/rotate"), http.StatusOK)
+	}
+	w.wantIndexed(here, "ann", "")
+	w.wantIndexed(here, "admin", user.ID())
 
-		user.want(there, logout, http.StatusOK)
-		user.want(here, formerMe, http.StatusUnauthorized)
-		w.wantIndexed(here, "admin", "")
-	})
+	user.want(there, logout, http.StatusOK)
+	user.want(here, formerMe, http.StatusUnauthorized)
+	w.wantIndexed(here, "admin", "")
 }
 
 func limitedToOne(s settings, refuse bool) settings {

@@ -2,11 +2,15 @@ package compat
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/springsessiongo/spring-session-go/compat-tests/internal/compare"
 	"github.com/springsessiongo/spring-session-go/compat-tests/internal/harness"
@@ -30,6 +34,9 @@ type settings struct {
 	serializer      string
 	maxSessions     int
 	refuseOverLimit bool
+	index           string
+	cluster         bool
+	build           harness.RedisBuild
 }
 
 var (
@@ -65,6 +72,8 @@ func (s settings) flags(prefix string) []string {
 		{"timeout", s.timeout},
 		{"flush-mode", s.flush},
 		{"serializer", s.serializer},
+		{"index", s.index},
+		{"cluster", strconv.FormatBool(s.cluster)},
 		{"max-sessions", strconv.Itoa(s.maxSessions)},
 		{"refuse-over-limit", strconv.FormatBool(s.refuseOverLimit)},
 	} {
@@ -76,12 +85,16 @@ func (s settings) flags(prefix string) []string {
 }
 
 func (s settings) String() string {
-	return "Boot " + string(s.boot) + " " + strings.Join(s.flags(""), ",")
+	return strings.TrimSpace("Boot " + string(s.boot) + " " + strings.Join(s.flags(""), ",") + " " + string(s.build))
 }
 
 func (s settings) java() harness.Java { return harness.Java{Boot: s.boot, Args: s.flags("--twin.")} }
 
 func (s settings) bootTwo() bool { return s.boot == harness.Boot21 || s.boot == harness.Boot27 }
+
+func (s settings) indexed() bool { return strings.Contains(s.layout, "indexed") }
+
+func (s settings) webFlux() bool { return strings.HasPrefix(s.layout, "reactive") }
 
 // losesOwnEvents reports whether Java cannot read the messages with which it announces
 // sessions: they hold Longs, which Spring Security's allow-list refuses.
@@ -96,14 +109,107 @@ type twins struct {
 	app *harness.App
 }
 
+// newTwins shares its JVM with other tests, unless that needs other jars or another kind of Redis.
 func newTwins(t *testing.T, s settings) twins {
 	t.Helper()
-	return twins{settings: s, t: t, app: harness.SharedApp(t, s.java())}
+	w := twins{settings: s, t: t}
+	switch {
+	case s.webFlux():
+		r := w.newRedis()
+		w.app = &harness.App{Server: w.startWebFlux(r), Redis: r}
+	case s.cluster || s.build != "":
+		r := w.newRedis()
+		w.app = &harness.App{Server: harness.NewJava(t, r.Addr, s.java()), Redis: r}
+	default:
+		w.app = harness.SharedApp(t, s.java())
+	}
+	return w
 }
 
+func (w twins) startWebFlux(r *harness.Redis) *harness.Server {
+	w.t.Helper()
+	command, err := harness.RunJava(harness.Java{Boot: w.boot, Main: "fixture.reactive.Command"}, "")
+	w.must(err)
+	app, err := harness.StartServer("java", func(_, port string) []string {
+		// Reactor Netty now and then leaves a request unanswered that follows another at once on one connection.
+		return slices.Concat(strings.Split(strings.TrimSpace(command), "\n"), w.java().Args,
+			[]string{"--server.port=" + port, "--twin.redis=" + r.Addr, "--server.netty.max-keep-alive-requests=1"})
+	})
+	w.must(err)
+	w.t.Cleanup(func() {
+		if w.t.Failed() {
+			w.t.Logf("Java printed:\n%.8000s", app.Log())
+		}
+		app.Stop()
+	})
+	return app
+}
+
+func (w twins) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// newRedis starts the kind of Redis that the settings name. Of a Cluster it returns one master.
+func (w twins) newRedis() *harness.Redis {
+	w.t.Helper()
+	switch {
+	case w.cluster:
+		return harness.NewCluster(w.t).Masters[0]
+	case w.build != "":
+		return harness.NewRedisBuild(w.t, w.build)
+	}
+	return harness.NewRedis(w.t)
+}
+
+func (w twins) connect(r *harness.Redis) redis.UniversalClient {
+	if !w.cluster {
+		return harness.NewClient(w.t, r, w.database)
+	}
+	rdb := redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{r.Addr}})
+	w.t.Cleanup(func() { _ = rdb.Close() })
+	return rdb
+}
+
+// startGo returns the URL of a new Go twin that, in an indexed layout, hears every master.
 func (w twins) startGo(r *harness.Redis, flags ...string) string {
 	w.t.Helper()
-	return harness.NewGoTwin(w.t, r.Addr, slices.Concat(w.flags("-"), []string{"-security=" + w.boot.Security()}, flags)...).URL()
+	before := w.subscriptions(r)
+	twin := harness.NewGoTwin(w.t, r.Addr, slices.Concat(w.flags("-"), []string{"-security=" + w.boot.Security()}, flags)...)
+	harness.Eventually(w.t, func() error {
+		count := 0
+		for client, subscriptions := range w.subscriptions(r) {
+			count += subscriptions - before[client]
+		}
+		// Two channels of endings on each master, and two patterns of new sessions.
+		if w.indexed() && count < map[bool]int{false: 4, true: 8}[w.cluster] {
+			return errors.New("the Go twin has not subscribed")
+		}
+		return nil
+	})
+	return twin.URL()
+}
+
+var subscriber = regexp.MustCompile(`(id=\d+ addr=\S+) .* sub=(\d+) psub=(\d+)`)
+
+// subscriptions counts the channels and patterns of each client.
+func (w twins) subscriptions(r *harness.Redis) map[string]int {
+	w.t.Helper()
+	masters, err := compare.Masters(w.t.Context(), w.connect(r))
+	w.must(err)
+	counts := map[string]int{}
+	for _, master := range masters {
+		list, err := master.Do(w.t.Context(), "CLIENT", "LIST", "TYPE", "pubsub").Text()
+		w.must(err)
+		for _, match := range subscriber.FindAllStringSubmatch(list, -1) {
+			channels, _ := strconv.Atoi(match[2])
+			patterns, _ := strconv.Atoi(match[3])
+			counts[match[1]] = channels + patterns
+		}
+	}
+	return counts
 }
 
 func (w twins) startEachFramework(r *harness.Redis, flags ...string) []string {
@@ -117,23 +223,33 @@ func (w twins) startEachFramework(r *harness.Redis, flags ...string) []string {
 
 // javaAlone is the fleet that the others are compared with.
 func (w twins) javaAlone() compare.Fleet {
-	fleet := compare.Fleet{Redis: harness.NewClient(w.t, w.app.Redis, w.database), Node: always(w.app.URL())}
-	if w.layout == "indexed" && !w.losesOwnEvents() {
-		fleet.Listener = w.app.URL()
+	fleet := compare.Fleet{Redis: w.connect(w.app.Redis), Node: always(w.app.URL())}
+	// On a Cluster Java hears one master only, and WebFlux misses the sessions that it deletes itself.
+	if !w.losesOwnEvents() && !w.cluster && !w.webFlux() {
+		fleet.Listeners = w.listeners([]string{w.app.URL()})
 	}
 	return fleet
+}
+
+// listeners returns the first twin, if the layout has events.
+func (w twins) listeners(urls []string) []string {
+	if !w.indexed() {
+		return nil
+	}
+	return urls[:1]
 }
 
 // goAlone has a Redis of its own, so that no Java listener tidies up after it.
 // The frameworks take turns, and flags override the settings.
 func (w twins) goAlone(flags ...string) compare.Fleet {
 	w.t.Helper()
-	r := harness.NewRedis(w.t, "--notify-keyspace-events", map[string]string{"indexed": "Egx"}[w.layout])
+	r := w.newRedis()
 	urls := w.startEachFramework(r, flags...)
 	return compare.Fleet{
-		Redis: harness.NewClient(w.t, r, w.database),
-		Node:  func(step int) string { return urls[step%len(urls)] },
-		Tidy:  true,
+		Redis:     w.connect(r),
+		Node:      func(step int) string { return urls[step%len(urls)] },
+		Listeners: w.listeners(urls),
+		Tidy:      true,
 	}
 }
 
@@ -143,6 +259,7 @@ func (w twins) mixed() compare.Fleet {
 	urls := w.startEachFramework(w.app.Redis)
 	r := rand.New(rand.NewPCG(*seed, 1))
 	fleet := w.javaAlone()
+	fleet.Listeners = append(fleet.Listeners, w.listeners(urls)...)
 	fleet.Node = func(int) string {
 		if r.IntN(2) == 0 {
 			return w.app.URL()
@@ -159,14 +276,13 @@ func (w twins) run(fleet compare.Fleet, steps []compare.Step) []compare.Outcome 
 		Transport:           w.transport,
 		Codec:               compare.JDK{},
 		EmptyCreatedMessage: w.bootTwo(),
+		WebFlux:             w.webFlux(),
 	}
 	if w.serializer != "" {
 		setup.Codec = compare.JSON{}
 	}
 	outcomes, err := compare.Run(w.t.Context(), setup, fleet, steps)
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	w.must(err)
 	return outcomes
 }
 
@@ -184,7 +300,7 @@ type client struct {
 }
 
 func (w twins) client() *client {
-	return &client{Client: compare.Client{Transport: w.transport}, t: w.t}
+	return &client{Client: compare.Client{Transport: w.transport, KeepsDeadCookie: w.webFlux()}, t: w.t}
 }
 
 // want sends a request, checks the status and returns the body.

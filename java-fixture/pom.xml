@@ -93,6 +93,14 @@
         <boot.version>3.5.16</boot.version>
         <sources>all/** since-2.7/** since-3/** until-3/**</sources>
       </properties>
+      <dependencies>
+        <!-- Only fixture.reactive runs with this. -->
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webflux</artifactId>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <id>boot-4.2</id>
@@ -104,6 +112,22 @@
         <dependency>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-starter-session-data-redis</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-webflux</artifactId>
+          <scope>provided</scope>
+          <!-- Maven would put these on every app's class path. -->
+          <exclusions>
+            <exclusion><groupId>io.netty</groupId><artifactId>netty-codec-native-quic</artifactId></exclusion>
+            <exclusion><groupId>io.netty</groupId><artifactId>netty-resolver-dns-native-macos</artifactId></exclusion>
+            <exclusion><groupId>io.netty</groupId><artifactId>netty-transport-native-epoll</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-codec-classes-quic</artifactId>
+          <scope>provided</scope>
         </dependency>
       </dependencies>
     </profile>
@@ -138,7 +162,7 @@
                 <pathconvert property="all.jars" refid="maven.compile.classpath">
                   <globmapper from="*.jar" to="*.jar"/>
                 </pathconvert>
-                <echo file="${out}/classes/fixture/logins/classpath" message="${all.jars}"/>
+                <echo file="${out}/classes/fixture/classpath" message="${all.jars}"/>
               </target>
             </configuration>
           </execution>

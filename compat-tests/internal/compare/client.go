@@ -5,8 +5,10 @@ import (
 	"encoding/base64"
 	"io"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 // Transport is how the id travels: a value of the twins' id flag.
 type Transport string
 
-// The transports of the servlet twins.
+// The transports of the twins. WebFlux's cookie is a raw one.
 const (
 	Cookie    Transport = "cookie"
 	RawCookie Transport = "raw-cookie"
@@ -41,6 +43,8 @@ func (t Transport) decode(value string) string {
 // A Client talks to twins and remembers the id that it is given, as a browser would.
 type Client struct {
 	Transport Transport
+	// KeepsDeadCookie overlooks that a refused request clears the cookie, as WebFlux does for an unknown id.
+	KeepsDeadCookie bool
 
 	current, former string   // as they travel
 	tokens          []string // the answers of /csrf
@@ -83,6 +87,9 @@ func (c *Client) Do(ctx context.Context, url string, step Step) (Answer, error) 
 	}
 	if step.Path == "/csrf" && answer.Status == http.StatusOK {
 		c.tokens = append(c.tokens, answer.Body)
+	}
+	if c.KeepsDeadCookie && answer.Status/100 == 4 && strings.HasPrefix(answer.Header.Get("Set-Cookie"), cookieName+"=;") {
+		answer.Header.Del("Set-Cookie")
 	}
 	for _, value := range answer.Header.Values(tokenHeader) {
 		c.remember(value)
@@ -129,6 +136,16 @@ func (c *Client) remember(value string) {
 	c.current = value
 }
 
+var datePattern = regexp.MustCompile(`\w{3}, \d\d \w{3} \d{4} [\d:]{8} GMT`)
+
+// describeDate names the date with which WebFlux clears a cookie.
+func describeDate(date string) string {
+	if at, err := http.ParseTime(date); err == nil && time.Since(at).Abs() < patience {
+		return "<now>"
+	}
+	return date
+}
+
 // describe adds the facts of an answer. The text of an error page is each framework's own affair.
 func (c *Client) describe(step Step, a Answer, n *names, facts Facts) {
 	facts["status"] = strconv.Itoa(a.Status)
@@ -138,7 +155,7 @@ func (c *Client) describe(step Step, a Answer, n *names, facts Facts) {
 			if c.current != c.ID() && c.current == c.Transport.encode(c.ID()) {
 				text = strings.ReplaceAll(text, c.current, "base64("+c.ID()+")")
 			}
-			facts[name] = n.text(text)
+			facts[name] = n.text(datePattern.ReplaceAllStringFunc(text, describeDate))
 		}
 	}
 	if a.Status == http.StatusOK {

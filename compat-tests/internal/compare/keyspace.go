@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,61 +21,7 @@ const (
 	retention = 5 * minute // how long Spring keeps a hash or a bucket after it is due
 )
 
-// entry is one key of any type. A string is its one field, named "", and the members of a set are fields with no value.
-type entry struct {
-	kind     string
-	deadline int64 // epoch milliseconds, or negative for none
-	fields   map[string]string
-}
-
-type keyspace map[string]entry
-
-func readKeyspace(ctx context.Context, rdb redis.UniversalClient) (keyspace, error) {
-	keys, err := rdb.Keys(ctx, "*").Result()
-	if err != nil {
-		return nil, err
-	}
-	space := keyspace{}
-	for _, key := range keys {
-		e, err := readEntry(ctx, rdb, key)
-		if err != nil && !errors.Is(err, redis.Nil) {
-			return nil, err
-		}
-		if len(e.fields) > 0 { // else it has gone since it was listed
-			space[key] = e
-		}
-	}
-	return space, nil
-}
-
-func readEntry(ctx context.Context, rdb redis.UniversalClient, key string) (entry, error) {
-	kind, err := rdb.Type(ctx, key).Result()
-	if err != nil {
-		return entry{}, err
-	}
-	e := entry{kind: kind, fields: map[string]string{}}
-	if e.deadline, err = rdb.Do(ctx, "PEXPIRETIME", key).Int64(); err != nil {
-		return entry{}, err
-	}
-	switch kind {
-	case "none":
-	case "string":
-		e.fields[""], err = rdb.Get(ctx, key).Result()
-	case "hash":
-		e.fields, err = rdb.HGetAll(ctx, key).Result()
-	case "set":
-		var members []string
-		members, err = rdb.SMembers(ctx, key).Result()
-		for _, member := range members {
-			e.fields[member] = ""
-		}
-	default:
-		err = fmt.Errorf("compare: cannot read a key of type %s", kind)
-	}
-	return e, err
-}
-
-// describeKeyspace adds the facts of every key, and returns the litter found in the minute buckets.
+// describeKeyspace adds the facts of every key, and returns the litter found in the minute buckets or the sorted set.
 func (r *run) describeKeyspace(space keyspace, facts Facts) (litter []string) {
 	for _, key := range slices.Sorted(maps.Keys(space)) {
 		e := space[key]
@@ -85,6 +30,13 @@ func (r *run) describeKeyspace(space keyspace, facts Facts) (litter []string) {
 				litter = append(litter, r.describeBucket(space, due, e, facts)...)
 				continue
 			}
+		}
+		if key == r.sortedSetKey() && e.kind == "zset" {
+			litter = append(litter, r.describeSortedSet(space, e, facts)...)
+			continue
+		}
+		if timeout, _, err := r.Codec.Number(e.fields[timeoutField]); r.WebFlux && err == nil && timeout == 0 {
+			continue // the hash of an ended session, which WebFlux's listeners remove at any moment
 		}
 		name := r.names.text(key)
 		facts[name+" type"] = e.kind
@@ -140,27 +92,54 @@ func (r *run) describeBucket(space keyspace, due int64, bucket entry, facts Fact
 	return litter
 }
 
-// bucketOf returns the first full minute after a live session's expiry, or 0.
-func (s Setup) bucketOf(hash map[string]string) int64 {
+// describeSortedSet adds the member and score of each live session. Other members are litter.
+func (r *run) describeSortedSet(space keyspace, set entry, facts Facts) (litter []string) {
+	for member, score := range set.fields {
+		id := uuidPattern.FindString(member)
+		if r.expiryOf(space[r.hashKey(id)].fields) == 0 {
+			litter = append(litter, r.names.text(id)+" in the sorted set though it has gone")
+			continue
+		}
+		if millis, err := strconv.ParseInt(score, 10, 64); err == nil {
+			score = fmt.Sprintf("its expiry %+d ms", millis-r.expiryOf(space[r.hashKey(id)].fields))
+		}
+		facts["score of "+r.names.text(id)] += r.names.text(member) + " at " + score
+		facts["sorted set has a TTL"] = strconv.FormatBool(set.deadline >= 0)
+	}
+	return litter
+}
+
+// expiryOf returns when a live session expires, or 0.
+func (s Setup) expiryOf(hash map[string]string) int64 {
 	accessed, _, accessedErr := s.Codec.Number(hash[accessedField])
 	timeout, _, timeoutErr := s.Codec.Number(hash[timeoutField])
 	if accessedErr != nil || timeoutErr != nil || timeout <= 0 {
 		return 0
 	}
-	return ((accessed+timeout*1000)/minute + 1) * minute
+	return accessed + timeout*1000
+}
+
+// bucketOf returns the first full minute after a live session's expiry, or 0.
+func (s Setup) bucketOf(hash map[string]string) int64 {
+	if expiry := s.expiryOf(hash); expiry != 0 {
+		return (expiry/minute + 1) * minute
+	}
+	return 0
 }
 
 func (s Setup) hashKey(id string) string { return s.Namespace + ":sessions:" + id }
+
+func (s Setup) sortedSetKey() string { return s.hashKey("expirations") }
 
 func (s Setup) bucketKey(due int64) string {
 	return s.Namespace + ":expirations:" + strconv.FormatInt(due, 10)
 }
 
-// age moves a live session's access time back, and its bucket entry with it.
+// age moves a live session's access time back, and its entry in a bucket or the sorted set with it.
 // TTLs stay as they are, as if the reader's clock were ahead of Redis's.
 func (r *run) age(ctx context.Context, id string, by time.Duration) error {
 	rdb := r.fleet.Redis
-	space, err := readKeyspace(ctx, rdb)
+	space, err := r.readKeyspace(ctx)
 	hash := space[r.hashKey(id)].fields
 	from := r.bucketOf(hash)
 	if err != nil || from == 0 {
@@ -176,6 +155,11 @@ func (r *run) age(ctx context.Context, id string, by time.Duration) error {
 				p.SRem(ctx, r.bucketKey(from), member)
 				p.SAdd(ctx, r.bucketKey(to), member)
 				p.PExpireAt(ctx, r.bucketKey(to), time.UnixMilli(to+retention))
+			}
+		}
+		for member := range space[r.sortedSetKey()].fields {
+			if strings.Contains(member, id) {
+				p.ZIncrBy(ctx, r.sortedSetKey(), -float64(by.Milliseconds()), member)
 			}
 		}
 		return nil

@@ -19,16 +19,19 @@ type Setup struct {
 	// EmptyCreatedMessage is for Spring Session 2, which announces a session with
 	// an empty map. Go's is never empty, so only the channel is compared.
 	EmptyCreatedMessage bool
+	// WebFlux is for the reactive layouts. WebFlux clears a cookie that names no session
+	// and removes an ended hash at once; Go does neither, so neither is compared.
+	WebFlux bool
 }
 
-// A Fleet is some twins on one Redis, version 7 or later.
+// A Fleet is some twins on one Redis or one Cluster.
 type Fleet struct {
-	// Redis is on the twins' database. Run empties the whole server.
+	// Redis is on the twins' database. Run empties every master.
 	Redis redis.UniversalClient
 	// Node returns the URL of the twin that serves the step with that index.
 	Node func(step int) string
-	// Listener, if set, is the URL of a twin that must raise an event for each session created or deleted.
-	Listener string
+	// Listeners are the URLs of twins that must raise an event for each session created or deleted.
+	Listeners []string
 	// Tidy is for a fleet that should leave no litter. Each step waits for its litter to be cleared.
 	Tidy bool
 }
@@ -40,8 +43,8 @@ type Facts map[string]string
 type Outcome struct {
 	Step  Step
 	Facts Facts
-	// Litter is what Java leaves in the minute buckets and Go does not: members
-	// that are not due there, and buckets without a TTL. It is not among the facts.
+	// Litter is what Java leaves in the minute buckets or the sorted set and Go does not:
+	// members that are not due there, and buckets without a TTL. It is not among the facts.
 	Litter []string
 }
 
@@ -50,38 +53,41 @@ type run struct {
 	fleet    Fleet
 	names    names
 	clients  map[int]*Client
-	messages *redis.PubSub
+	masters  []redis.UniversalClient
+	messages []*redis.PubSub // one for each master
 	events   []string
 }
 
 // Run takes a fleet through the steps, starting from an empty Redis.
 func Run(ctx context.Context, setup Setup, fleet Fleet, steps []Step) ([]Outcome, error) {
-	if err := fleet.Redis.FlushAll(ctx).Err(); err != nil {
+	masters, err := Masters(ctx, fleet.Redis)
+	if err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
-	r := &run{Setup: setup, fleet: fleet, clients: map[int]*Client{}, messages: fleet.Redis.PSubscribe(ctx, "*")}
-	defer r.messages.Close()
-	if _, err := r.messages.Receive(ctx); err != nil {
+	r := &run{Setup: setup, fleet: fleet, clients: map[int]*Client{}, masters: masters}
+	defer r.unsubscribe()
+	if err := r.emptyAndSubscribe(ctx); err != nil {
 		return nil, fmt.Errorf("compare: %w", err)
 	}
 	limited, cancel := context.WithTimeout(ctx, Grain)
 	defer cancel()
 	outcomes := make([]Outcome, len(steps))
 	for i, step := range steps {
-		var err error
 		if outcomes[i], err = r.take(limited, fleet.Node(i), step); err != nil {
 			return nil, fmt.Errorf("compare: step %d (%v): %w", i, step, err)
 		}
 	}
-	if fleet.Listener != "" {
-		return outcomes, r.awaitEvents(ctx)
+	for _, listener := range fleet.Listeners {
+		if err := r.awaitEvents(ctx, listener); err != nil {
+			return nil, err
+		}
 	}
 	return outcomes, nil
 }
 
 func (r *run) take(ctx context.Context, node string, step Step) (Outcome, error) {
 	if r.clients[step.User] == nil {
-		r.clients[step.User] = &Client{Transport: r.Transport}
+		r.clients[step.User] = &Client{Transport: r.Transport, KeepsDeadCookie: r.WebFlux}
 	}
 	client := r.clients[step.User]
 	outcome := Outcome{Step: step, Facts: Facts{}}
@@ -102,13 +108,13 @@ func (r *run) take(ctx context.Context, node string, step Step) (Outcome, error)
 		return outcome, err
 	}
 	outcome.Litter = r.describeKeyspace(space, outcome.Facts)
-	return outcome, r.describeMessages(ctx, outcome.Facts)
+	return outcome, r.describeMessages(ctx, step, outcome.Facts)
 }
 
 // settle reads Redis. Go takes a session out of its old bucket just after the response, so a tidy fleet gets time for that.
 func (r *run) settle(ctx context.Context) (keyspace, error) {
 	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
-		space, err := readKeyspace(ctx, r.fleet.Redis)
+		space, err := r.readKeyspace(ctx)
 		if err != nil || !r.fleet.Tidy {
 			return space, err
 		}

@@ -46,6 +46,25 @@ func SecurityMoves() []Move {
 	}
 }
 
+// WebFluxMoves returns logins and a custom index on the named attribute. It leaves out what Go does
+// otherwise on purpose: logout, CSRF tokens, a colon in an index's value, and leaving one of two indexes.
+func WebFluxMoves(attribute string) []Move {
+	name := func(r *rand.Rand) string { return pick(r, "ann", "ann", "admin", "zoë 名 😀") }
+	login := func(r *rand.Rand) Step { return Login(name(r), "secret") }
+	set := func(r *rand.Rand) Step {
+		return Step{Method: http.MethodPut, Path: "/attr/" + attribute, Body: name(r)}
+	}
+	find := func(route string) Move {
+		return func(r *rand.Rand) Step { return Step{Method: http.MethodGet, Path: route + url.PathEscape(name(r))} }
+	}
+	return []Move{
+		login, login, set, set, find("/sessions/"), find("/index/"),
+		Request(http.MethodGet, "/me"), Request(http.MethodGet, "/admin"),
+		Request(http.MethodPost, "/rotate"), Request(http.MethodPost, "/invalidate"),
+		func(*rand.Rand) Step { return Step{Idle: time.Minute} },
+	}
+}
+
 // prepareSecuritySteps steers round two deliberate differences: Java stores a token
 // when it finds none to check, and renews a session that the handler did not ask for.
 func prepareSecuritySteps(steps []Step) []Step {
@@ -70,7 +89,7 @@ func describeBody(step Step, body string, n *names) string {
 			subtle.XORBytes(token, token, pad)
 			body = "masked(" + string(token) + ")"
 		}
-	case strings.HasPrefix(step.Path, "/sessions/"): // sorted by the ids, which differ from run to run
+	case strings.HasPrefix(step.Path, "/sessions/"), strings.HasPrefix(step.Path, "/index/"): // sorted by the ids, which differ from run to run
 		return strings.Join(slices.Sorted(strings.SplitSeq(n.text(body), "\n")), "\n")
 	}
 	return n.text(body)
