@@ -1,14 +1,18 @@
 package topology
 
 import (
+	"context"
 	"errors"
+	"io"
 	"net"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/springsessiongo/spring-session-go/compat-tests/internal/harness"
+	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
 )
 
 func TestSentinel(t *testing.T) {
@@ -75,5 +79,31 @@ func wantKeyspaceEvents(t *testing.T, client *redis.Client) {
 		if !strings.ContainsRune(flags, flag) {
 			t.Fatalf("%s is %q", setting, flags)
 		}
+	}
+}
+
+// In a failover, CONFIG can go to the dead master and the SUBSCRIBE after it to the new one.
+func TestKeyspaceSettingIsRetried(t *testing.T) {
+	t.Parallel()
+	client := harness.NewClient(t, harness.NewRedis(t), 0)
+	client.AddHook(new(firstConfigLost))
+	newNode(t, redisrepo.Indexed, setup{client: client})
+	wantKeyspaceEvents(t, client)
+}
+
+type firstConfigLost struct{ lost atomic.Bool }
+
+func (*firstConfigLost) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (*firstConfigLost) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (h *firstConfigLost) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, command redis.Cmder) error {
+		if command.Name() == "config" && !h.lost.Swap(true) {
+			return io.EOF
+		}
+		return next(ctx, command)
 	}
 }
