@@ -19,6 +19,7 @@ type background struct {
 	stop      context.CancelFunc
 	running   sync.WaitGroup
 	configure bool
+	readOnly  bool // it only listens
 	inbox     inbox
 	handlers  *handlerPool // nil if nobody wants events
 	watchers  watchers
@@ -29,7 +30,7 @@ type background struct {
 }
 
 func (r *Repository) startBackground(o *Options) *background {
-	b := &background{Repository: r, configure: !o.NoKeyspaceConfig}
+	b := &background{Repository: r, configure: !o.NoKeyspaceConfig && !o.NoBackground, readOnly: o.NoBackground}
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	b.inbox.ready = make(chan struct{}, 1)
 	if o.OnEvent != nil {
@@ -38,7 +39,9 @@ func (r *Repository) startBackground(o *Options) *background {
 	started := b.expectSubscription() // until listen knows how many there are
 	b.running.Go(func() { b.listen(started) })
 	b.running.Go(b.resolveNotices)
-	b.running.Go(b.cleanUpEveryMinute)
+	if !b.readOnly {
+		b.running.Go(b.cleanUpEveryMinute)
+	}
 	return b
 }
 

@@ -262,6 +262,26 @@ func TestKeyspaceEventsAreSwitchedOnAsSpringDoes(t *testing.T) {
 	}
 }
 
+func TestWithNoBackgroundANodeOnlyListens(t *testing.T) {
+	eachIndexedLayout(t, redisrepo.Options{}, func(t *testing.T, f *fixture) {
+		f.newNode().start(f.layout, redisrepo.Options{}).Close() // switches the keyspace events on
+		rec, n := f.create(login.ContextAttribute, loginOf("ann")), f.newNode()
+		n.answer = func(command redis.Cmder) bool {
+			if command.Name() == "config" {
+				t.Error("it sent CONFIG")
+			}
+			return false
+		}
+		n.start(f.layout, redisrepo.Options{NoBackground: true, OnEvent: func(_ context.Context, e *redisrepo.Event) { n.events <- e }})
+		f.expire(rec.ID)
+		n.want(redisrepo.Expired, rec.ID)
+		f.wantIndex("ann " + rec.ID)
+		if n.Close(); n.sent("") != n.sent("hgetall")+n.sent("pttl") {
+			t.Errorf("it sent %v", n.commands)
+		}
+	})
+}
+
 type refusal string
 
 func (r refusal) Error() string { return string(r) }

@@ -128,12 +128,15 @@ func (b *background) subscribe(ctx context.Context, server redis.UniversalClient
 			probing, err = true, subscription.Ping(ctx)
 			continue
 		}
-		probing = false
-		if granted > 0 && redis.HasErrorPrefix(err, "NOPERM") { // an ACL may allow the channels, but not the patterns
-			b.report("not hearing of created sessions", unavailable(err))
-			confirmed()
+		// An ACL may allow the channels, but not the patterns or PING. A refusal is an answer too.
+		if granted > 0 && redis.HasErrorPrefix(err, "NOPERM") {
+			if granted < asked {
+				b.report("not hearing of created sessions", unavailable(err))
+				confirmed()
+			}
 			err = nil
 		}
+		probing = false
 		switch m := received.(type) {
 		case *redis.Subscription:
 			if granted++; granted == asked {

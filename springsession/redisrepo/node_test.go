@@ -44,7 +44,7 @@ func (n *node) start(layout redisrepo.Layout, opts redisrepo.Options) *node {
 	opts.Logger = slog.New(slog.NewTextHandler(n, nil))
 	n.Repository = must(redisrepo.New(n.client, layout, &opts))
 	n.f.t.Cleanup(n.Close)
-	if !opts.NoBackground {
+	if !opts.NoBackground || opts.OnEvent != nil {
 		n.f.eventually("the subscription", n.Listening)
 	}
 	return n

@@ -142,7 +142,7 @@ func (b *background) resolve(page []notice) error {
 			events = append(events, &Event{Kind: n.kind, Record: in.Record, User: b.principalOf(in.Attributes).name, serializer: b.serializer})
 		}
 	}
-	if len(expired) > 0 {
+	if len(expired) > 0 && !b.readOnly {
 		b.report("cannot remove expired sessions from the indexes",
 			together(len(expired), func(i int) error { return b.unfile(b.ctx, expired[i]) }))
 	}

@@ -53,6 +53,7 @@ type Options struct {
 
 	// NoBackground, for short-lived programs, keeps an indexed layout from listening
 	// for events and running the clean-up job. Some node of the fleet must do both.
+	// With OnEvent the repository only listens: it sends no CONFIG, and tidies nothing.
 	NoBackground bool
 
 	// ClusterProxy says that the client is an ordinary one, but leads to a proxy that
@@ -82,8 +83,8 @@ func complete(opts *Options, layout Layout) (Options, error) {
 		return o, fmt.Errorf("timeout %v is not a whole number of seconds that fits 32 bits", o.Timeout)
 	case o.CommandTimeout < 0:
 		return o, fmt.Errorf("command timeout %v is negative", o.CommandTimeout)
-	case o.OnEvent != nil && (o.NoBackground || !layouts[layout].events):
-		return o, errors.New("OnEvent needs an indexed layout, and does not go with NoBackground")
+	case o.OnEvent != nil && !layouts[layout].events:
+		return o, errors.New("OnEvent needs an indexed layout")
 	case len(o.Indexes) > 0 && layout != ReactiveIndexed:
 		return o, errors.New("only the layout ReactiveIndexed has custom indexes")
 	case slices.ContainsFunc(o.Indexes, func(index Index) bool { return index.name == "" }):

@@ -76,7 +76,7 @@ func New(client redis.UniversalClient, layout Layout, opts *Options) (*Repositor
 	if probe.err != nil {
 		return nil, probe.err
 	}
-	if r.layout.events && !o.NoBackground {
+	if r.layout.events && (!o.NoBackground || o.OnEvent != nil) {
 		r.background = r.startBackground(&o)
 	}
 	return r, nil

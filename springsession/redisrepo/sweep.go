@@ -194,9 +194,10 @@ func (w *sweep) repair(ctx context.Context, ids []string, plan func(*inspection)
 
 func (w *sweep) hashRepair(in *inspection) (*step, *int) {
 	state := w.stateOf(in)
-	if state == foreign {
+	switch state {
+	case foreign:
 		w.Unreadable++
-	} else if state == partial {
+	case partial:
 		s := w.newStep(in.ID)
 		s.guardPartial()
 		s.call("DEL", s.hash)

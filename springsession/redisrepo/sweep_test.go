@@ -13,6 +13,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/springsessiongo/spring-session-go/internal/login"
+	"github.com/springsessiongo/spring-session-go/internal/redistest"
 	"github.com/springsessiongo/spring-session-go/springsession"
 	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
 )
@@ -234,6 +235,7 @@ func TestSweepKeepsASessionThatComesAliveMeanwhile(t *testing.T) {
 
 func TestSweepRepairsSharePipelines(t *testing.T) {
 	const each = 100
+	t.Setenv(redistest.AddrVariable, "") // other tests' keys would spread these over many pages
 	f := newFixture(t, redisrepo.Indexed, redisrepo.Options{})
 	pipeline := f.Client.Pipeline()
 	for i := range each {
