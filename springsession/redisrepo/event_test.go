@@ -234,24 +234,26 @@ func TestKeyspaceEventsAreSwitchedOnAsSpringDoes(t *testing.T) {
 		has, want string
 		optOut    bool
 	}{
-		{"", "get set Egx", false},
-		{"Kx", "get set KxEg", false},
-		{"AK", "get set AKE", false},
-		{"gxE", "get", false},
-		{"AE", "get", false},
+		{"", "get set Egx get", false},
+		{"Kx", "get set KxEg get", false},
+		{"AK", "get set AKE get", false},
+		{"gxE", "get get", false},
+		{"AE", "get get", false},
 		{"", "", true},
 	} {
 		n := f.newNode()
 		var got []string
+		flags := tc.has
 		n.answer = func(command redis.Cmder) bool {
 			if command.Name() != "config" {
 				return false
 			}
 			got = append(got, command.Args()[1].(string))
 			if get, ok := command.(*redis.MapStringStringCmd); ok {
-				get.SetVal(map[string]string{"notify-keyspace-events": tc.has})
+				get.SetVal(map[string]string{"notify-keyspace-events": flags})
 			} else {
-				got = append(got, command.Args()[3].(string))
+				flags = command.Args()[3].(string)
+				got = append(got, flags)
 			}
 			return true
 		}
@@ -301,7 +303,7 @@ func TestARefusedConfigIsLoggedOnceAndALostSubscriptionComesBack(t *testing.T) {
 	n.start(f.layout, redisrepo.Options{OnEvent: func(_ context.Context, e *redisrepo.Event) { n.events <- e }})
 	for attempt := int32(2); attempt < 4; attempt++ {
 		n.disconnect()
-		f.eventually("a new subscription", func() bool { return refusals.Load() >= attempt && n.Listening() })
+		f.eventually("a new subscription", func() bool { return refusals.Load() >= 2*attempt && n.Listening() })
 		n.want(redisrepo.Created, f.create().ID)
 	}
 	if got := n.logged("Redis refuses CONFIG"); got != 1 {

@@ -62,14 +62,24 @@ func (b *background) startSubscription(ctx context.Context, server redis.Univers
 		const task, shortest = "not hearing session events from Redis; trying again", 50 * time.Millisecond
 		defer func() { settled() }()
 		for pause := shortest; ; pause = min(2*pause, time.Second) {
-			// Each time, since a restart or a failover loses the setting.
-			configured := !endings || !b.configure || b.enableKeyspaceEvents(ctx, server)
-			err := b.subscribe(ctx, server, endings, creations, func() {
-				configured = configured || b.enableKeyspaceEvents(ctx, server)
+			// Each time, since a restart or a failover loses the setting, and again once
+			// subscribed, since one may have come in between.
+			configure := func() bool { return !endings || !b.configure || b.enableKeyspaceEvents(ctx, server) }
+			configure()
+			attempt, end := context.WithCancel(ctx)
+			err := b.subscribe(attempt, server, endings, creations, func() {
+				if !configure() {
+					b.running.Go(func() {
+						for done := false; !done && sleep(attempt, time.Second); {
+							done = configure()
+						}
+					})
+				}
 				pause = shortest
 				settled()
 				b.report(task, nil)
 			})
+			end()
 			if ctx.Err() != nil {
 				return
 			}
