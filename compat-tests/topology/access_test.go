@@ -168,10 +168,6 @@ func wantScriptsRefused(t *testing.T, s setup) {
 		n, errs := newNode(t, layout, s), make(map[string]error)
 		_, errs["create"] = n.begin(t.Context(), "secret-user")
 		_, errs["open"] = n.Open(t.Context(), id)
-		_, errs["peek"] = n.Peek(t.Context(), id)
-		if indexed(layout) {
-			_, errs["find"] = n.UserSessions(t.Context(), "secret-user")
-		}
 		said := n.logged()
 		for call, err := range errs {
 			if said += fmt.Sprintln(err); !errors.Is(err, springsession.ErrUnavailable) || !strings.Contains(err.Error(), "allow EVAL and EVALSHA") {

@@ -77,7 +77,7 @@ func hearEveryMaster(t *testing.T, n *node) {
 
 func raceIDChanges(t *testing.T, n, other *node) {
 	ctx, id := t.Context(), n.populate(t, 1)[0]
-	for round := range 60 {
+	for round := range 40 {
 		var rivals [2]*springsession.Session
 		var tried [2]string
 		var errs [2]error

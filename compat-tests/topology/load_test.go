@@ -40,7 +40,7 @@ type load struct {
 // startLoad fails the test on any answer but success and, where IDs stay as they are,
 // "unavailable". After that a visitor could not know which ID is the session's.
 func (n *node) startLoad(t *testing.T, ids []string, changeIDs bool) *load {
-	const pause = 25 * time.Millisecond
+	const pause = 40 * time.Millisecond
 	ctx, cancel := context.WithTimeout(t.Context(), 4*patience)
 	var visitors sync.WaitGroup
 	l := &load{node: n, ids: ids, served: make([]atomic.Int64, len(ids)), stop: func() { cancel(); visitors.Wait() }}
@@ -84,9 +84,6 @@ func (l *load) awaitProgress(t *testing.T) {
 // finish checks that the sessions came through whole, and that everything works again.
 func (l *load) finish(t *testing.T) {
 	t.Helper()
-	l.awaitListening(t)
-	l.awaitProgress(t)
-	l.stop()
 	for _, id := range l.ids {
 		l.wantStored(t, id, "ada")
 	}
@@ -116,6 +113,11 @@ func disturb(t *testing.T, changeIDs bool, setUp func() setup, disturbance func(
 		l.awaitProgress(t)
 	}
 	disturbance(loads)
+	for _, l := range loads {
+		l.awaitListening(t)
+		l.awaitProgress(t)
+		l.stop()
+	}
 	t.Run("afterwards", func(t *testing.T) {
 		for _, l := range loads {
 			t.Run(l.layout.String(), func(t *testing.T) {
