@@ -82,26 +82,26 @@ func wantKeyspaceEvents(t *testing.T, client *redis.Client) {
 	}
 }
 
-// In a failover, CONFIG can go to the dead master and the SUBSCRIBE after it to the new one.
+// In a failover, CONFIG can fail several times while SUBSCRIBE already reaches the new master.
 func TestKeyspaceSettingIsRetried(t *testing.T) {
 	t.Parallel()
 	client := harness.NewClient(t, harness.NewRedis(t), 0)
-	client.AddHook(new(firstConfigLost))
+	client.AddHook(new(firstConfigsLost))
 	newNode(t, redisrepo.Indexed, setup{client: client})
 	wantKeyspaceEvents(t, client)
 }
 
-type firstConfigLost struct{ lost atomic.Bool }
+type firstConfigsLost struct{ sent atomic.Int32 }
 
-func (*firstConfigLost) DialHook(next redis.DialHook) redis.DialHook { return next }
+func (*firstConfigsLost) DialHook(next redis.DialHook) redis.DialHook { return next }
 
-func (*firstConfigLost) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+func (*firstConfigsLost) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return next
 }
 
-func (h *firstConfigLost) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+func (h *firstConfigsLost) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, command redis.Cmder) error {
-		if command.Name() == "config" && !h.lost.Swap(true) {
+		if command.Name() == "config" && h.sent.Add(1) <= 5 {
 			return io.EOF
 		}
 		return next(ctx, command)
