@@ -34,10 +34,17 @@ func NewRule[T any](class string, name func(T) string) Rule {
 // ErrNoRule is wrapped by the errors for a class whose name only its Java code knows.
 var ErrNoRule = errors.New("springsession: no name rule")
 
-func noRule(class, role string) error {
-	return fmt.Errorf("%w for the %s class %q: add springsession.NameOf(%[3]q, func(v YourType) string { … }) "+
-		"to redisrepo.Options.Names, giving the text that its Java code gives", ErrNoRule, role, class)
+// A NoRuleError is an [ErrNoRule] that says which class needs the rule.
+type NoRuleError struct{ Class, role string }
+
+func noRule(class, role string) error { return &NoRuleError{class, role} }
+
+func (e *NoRuleError) Error() string {
+	return fmt.Sprintf("%v for the %s class %q: add springsession.NameOf(%[3]q, func(v YourType) string { … }) "+
+		"to redisrepo.Options.Names, giving the text that its Java code gives", ErrNoRule, e.role, e.Class)
 }
+
+func (e *NoRuleError) Unwrap() error { return ErrNoRule }
 
 // RuleFor returns the rule for v's own class or else for its nearest superclass,
 // whose method Java would call. It returns nil if there is none.
