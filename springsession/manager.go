@@ -57,6 +57,10 @@ type Options struct {
 	// could not be loaded or saved. The default sends [StatusCode] and its text.
 	ErrorHandler func(w http.ResponseWriter, r *http.Request, err error)
 
+	// Observe is told of each operation on the store, for counts and durations. It runs
+	// within the request, so it must be quick, and it must not use the session.
+	Observe func(context.Context, Observation)
+
 	// Logger receives failures, never IDs or values. The default is [slog.Default].
 	Logger *slog.Logger
 }
@@ -64,7 +68,8 @@ type Options struct {
 // A Manager loads, creates and saves the sessions of one [Repository].
 // It is safe for concurrent use.
 type Manager struct {
-	repo         Repository
+	given        Repository
+	repo         Repository // given, perhaps observed
 	serializer   Serializer
 	resolver     IDResolver
 	flushMode    FlushMode
@@ -97,7 +102,12 @@ func NewManager(repo Repository, opts *Options) (*Manager, error) {
 	if o.ErrorHandler == nil {
 		o.ErrorHandler = writeStatus
 	}
+	given := repo
+	if o.Observe != nil {
+		repo = observed{repo, o.Observe}
+	}
 	return &Manager{
+		given:        given,
 		repo:         repo,
 		serializer:   repo.Serializer(),
 		resolver:     o.Resolver,
@@ -112,7 +122,7 @@ func NewManager(repo Repository, opts *Options) (*Manager, error) {
 }
 
 // Repository returns the repository that m was made with.
-func (m *Manager) Repository() Repository { return m.repo }
+func (m *Manager) Repository() Repository { return m.given }
 
 // Logger returns the logger that m reports failures to.
 func (m *Manager) Logger() *slog.Logger { return m.logger }

@@ -39,7 +39,7 @@ func (s *Session) Watch(ctx context.Context, opts *WatchOptions) (_ context.Cont
 		return ctx, func() {}
 	}
 	wake, stop := make(chan struct{}, 1), func() {}
-	if notifier, ok := s.manager.repo.(interface {
+	if notifier, ok := s.manager.given.(interface {
 		Notify(id string, wake chan<- struct{}) (stop func())
 	}); ok {
 		stop = notifier.Notify(s.storedID(), wake)

@@ -41,7 +41,9 @@ func (o *output) print(text string) {
 }
 
 // linef prints one line.
-func (o *output) linef(format string, args ...any) { o.print(printable(fmt.Sprintf(format, args...)) + "\n") }
+func (o *output) linef(format string, args ...any) {
+	o.print(printable(fmt.Sprintf(format, args...)) + "\n")
+}
 
 // notef prints one line that is not part of the result.
 func (o *output) notef(format string, args ...any) {

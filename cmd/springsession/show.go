@@ -22,7 +22,9 @@ var (
 	harmlessName = regexp.MustCompile(`^(credentialsNonExpired|tokenType)$`)
 )
 
-func isSecret(name string) bool { return secretName.MatchString(name) && !harmlessName.MatchString(name) }
+func isSecret(name string) bool {
+	return secretName.MatchString(name) && !harmlessName.MatchString(name)
+}
 
 // rendered returns one attribute through format. With mask, secrets are hidden.
 func rendered[T any](s springsession.Serializer, data []byte, mask bool, format func(view.Reader, []render.Part, render.Options) (T, error)) (out T, err error) {

@@ -24,7 +24,7 @@ type namespace struct {
 	// sortedSetMember is one member of the sorted set of expirations, if there is one.
 	sortedSetMember string
 	sample          []sampled
-	sampledAt time.Time
+	sampledAt       time.Time
 }
 
 // A sampled is one session's keys, undecoded.
