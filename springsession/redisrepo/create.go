@@ -36,7 +36,7 @@ func (r *Repository) Create(ctx context.Context, rec springsession.Record) error
 	s.schedule(&rec)
 	if r.indexed() {
 		f := r.filingOf(rec.Attributes)
-		s.fail(cmp.Or(f.user.unknown, f.err))
+		s.fail(cmp.Or(f.user.Unknown, f.err))
 		s.enterIndexes(f.keys, rec.ID)
 	}
 	if r.layout.events {

@@ -66,7 +66,7 @@ func (s *step) guardIndexed(seen *snapshot) {
 
 // A filing is where a session with certain attributes belongs, as far as Go can tell.
 type filing struct {
-	user    principal
+	user    login.Principal
 	keys    []key
 	decided []string // the indexes in which it belongs nowhere else
 	err     error    // from a custom index
@@ -74,11 +74,11 @@ type filing struct {
 
 func (r *Repository) filingOf(attributes map[string][]byte) filing {
 	f := filing{user: r.principalOf(attributes)}
-	if f.user.unknown == nil {
+	if f.user.Unknown == nil {
 		f.decided = append(f.decided, r.layout.nameAttribute)
 	}
-	if f.user.present {
-		f.keys = append(f.keys, r.keys.index(r.layout.nameAttribute, f.user.name))
+	if f.user.Present {
+		f.keys = append(f.keys, r.keys.index(r.layout.nameAttribute, f.user.Name))
 	}
 	for _, index := range r.indexes {
 		var value string
@@ -131,7 +131,7 @@ func (s *step) reindex(seen *snapshot, id string, changed map[string][]byte) {
 	maps.Copy(attributes, seen.Attributes)
 	maps.Copy(attributes, changed)
 	before, after := r.filingOf(seen.Attributes), r.filingOf(attributes)
-	s.fail(checkSuccession(before.user, after.user, moves))
+	s.fail(login.CheckSuccession(before.user, after.user, moves))
 	s.fail(after.err)
 	// Adding also what is unchanged repairs what a false expiry has removed.
 	keys := slices.Clone(after.keys)
@@ -179,4 +179,8 @@ func (s *step) retract(ctx context.Context) {
 		entry.args[0] = "SREM"
 	}
 	_ = s.repo.sendHeld(ctx, s.leading, 0)
+}
+
+func (r *Repository) principalOf(attributes map[string][]byte) login.Principal {
+	return login.PrincipalOf(r.serializer.Unmarshal, r.names, r.layout.nameAttribute, attributes)
 }

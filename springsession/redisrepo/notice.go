@@ -139,7 +139,7 @@ func (b *background) resolve(page []notice) error {
 			expired = append(expired, &in.snapshot)
 		}
 		if b.handlers != nil {
-			events = append(events, &Event{Kind: n.kind, Record: in.Record, User: b.principalOf(in.Attributes).name, serializer: b.serializer})
+			events = append(events, &Event{Kind: n.kind, Record: in.Record, User: b.principalOf(in.Attributes).Name, serializer: b.serializer})
 		}
 	}
 	if len(expired) > 0 && !b.readOnly {

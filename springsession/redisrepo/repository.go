@@ -102,7 +102,7 @@ func (r *Repository) New() springsession.Record {
 // generator is called until it hits that slot: 16,384 times on average.
 func (r *Repository) NextID(stored springsession.Record, generate func() string) (string, error) {
 	if r.indexed() {
-		if err := r.principalOf(stored.Attributes).unknown; err != nil {
+		if err := r.principalOf(stored.Attributes).Unknown; err != nil {
 			return "", err
 		}
 	}
