@@ -73,6 +73,7 @@ func (m *memory) Save(_ context.Context, stored springsession.Record, change spr
 	delete(m.records, rec.ID)
 	rec.ID, rec.Timeout = cmp.Or(change.ID, rec.ID), cmp.Or(change.Timeout, rec.Timeout)
 	maps.Copy(rec.Attributes, change.Attributes)
+	maps.DeleteFunc(rec.Attributes, func(_ string, value []byte) bool { return len(value) == 0 })
 	m.records[rec.ID] = rec
 	return nil
 }
