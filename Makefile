@@ -19,8 +19,9 @@ help: ## List the targets
 demo: jdk ## Walk one session through a Spring Boot app and the gin example
 	@go run -C compat-tests ./cmd/demo
 
-test: jdk ## Run every test, with real Redis servers and JVMs
-	@scripts/get redis-server wrk $(REDIS_BUILDS)
+test: export PATH := $(PATH):/usr/sbin
+test: jdk ## Run every test, with real Redis servers, JVMs and nginx
+	@scripts/get redis-server wrk nginx $(REDIS_BUILDS)
 	$(call in_modules,go test -race -count=1 -timeout=20m ./...)
 
 lint: ## Run the compiler, go vet and golangci-lint
