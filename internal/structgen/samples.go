@@ -181,12 +181,15 @@ func (w *walk) leaf(v view.Value, name string, p *place) {
 }
 
 func (w *walk) collection(v view.Value, kind view.Kind, name string, p *place) {
-	items, err := w.r.Items(v, nil)
 	if kind == view.Map {
 		p.maps.add(name)
 	} else {
 		p.lists.add(name)
 	}
+	if component, isArray := strings.CutPrefix(name, "["); isArray && primitiveNames[component] != "" {
+		return // its name says all
+	}
+	items, err := w.r.Items(v, nil)
 	p.opaque = p.opaque || err != nil || kind == view.Box || hasComparator(v)
 	for i, item := range items {
 		part := &p.items

@@ -194,7 +194,11 @@ func (f *file) structCode(d declaration) string {
 			f.imports.add(pkg)
 		}
 		fmt.Fprintf(&code, "%s %s %s", members.claim(identifier(field)), t.code, tag(value))
-		if note := remark(p, t); note != "" {
+		note := remark(p, t)
+		if t.class == "java.util.LinkedHashMap" {
+			note = strings.TrimPrefix(note+"; a Go map has no order: only an edit keeps the stored one", "; ")
+		}
+		if note != "" {
 			code.WriteString(" // " + note)
 		}
 		code.WriteString("\n")
