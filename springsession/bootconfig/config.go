@@ -91,7 +91,7 @@ func (c *config) expand(text string, within []string, steps *int) (string, error
 		if end < 0 {
 			return out.String() + text, nil
 		}
-		if *steps++; *steps > 10_000 || out.Len() > 1<<20 {
+		if *steps++; *steps > 1000 || out.Len() > 1<<20 {
 			return "", errors.New("its placeholders expand too far")
 		}
 		if c.boot >= 3_04_00 && start > 0 && text[start-1] == '\\' {
@@ -175,6 +175,9 @@ func (c *config) listIn(s source, key string) (items []value, found bool) {
 	for i := 0; ; i++ {
 		e, ok := s.find(key + "[" + strconv.Itoa(i) + "]")
 		if !ok {
+			if next, gap := s.find(key + "[" + strconv.Itoa(i+1) + "]"); gap {
+				c.failf(next, "the list has no item %d", i)
+			}
 			return items, i > 0
 		}
 		items = append(items, c.resolve(e, true))

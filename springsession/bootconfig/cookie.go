@@ -52,6 +52,9 @@ func (c *config) bindCookieKeys(cookie *springsession.CookieOptions) {
 		field *string
 		value value
 	}{{&cookie.Name, key("name", "SESSION")}, {&cookie.Domain, key("domain", "")}, {&cookie.Path, key("path", cookie.Path)}} {
+		if setting.value.set && setting.value.text == "" && setting.field != &cookie.Domain {
+			c.failf(setting.value.entry, "the value is empty, which Boot does not take for the default: remove the key")
+		}
 		*setting.field = cmp.Or(setting.value.text, *setting.field)
 		c.checkCookie(setting.value, cookie)
 	}
@@ -72,6 +75,9 @@ func (c *config) bindCookieKeys(cookie *springsession.CookieOptions) {
 	if cookie.WebFlux || c.boot >= 2_06_02 {
 		switch sameSite := key("same-site", "lax").enum("Lax", "Strict", "None", "omitted"); sameSite {
 		case "omitted":
+			if c.boot < 3_05_00 {
+				c.failf(key("same-site", "").entry, "before 3.5 Boot refuses this value")
+			}
 			cookie.SameSite = springsession.Omit
 		default:
 			cookie.SameSite = cmp.Or(sameSite, cookie.SameSite)
@@ -82,8 +88,9 @@ func (c *config) bindCookieKeys(cookie *springsession.CookieOptions) {
 
 // checkCookie blames the key that was bound last, if the cookie could not be written.
 func (c *config) checkCookie(last value, cookie *springsession.CookieOptions) {
-	_, err := springsession.NewCookieResolver(cookie)
-	c.fail(last.entry, err)
+	if _, err := springsession.NewCookieResolver(cookie); err != nil { // it quotes the value
+		c.failf(last.entry, "a cookie cannot have this value: look for spaces, quotes and semicolons, or a domain's leading dot")
+	}
 }
 
 // trustsProxy reports whether X-Forwarded-Proto makes a request secure.

@@ -40,7 +40,7 @@ func (l *loader) loadImports(d document, directory string) {
 		for target := range strings.SplitSeq(v.text, ";") {
 			target, optional := strings.CutPrefix(target, "optional:")
 			if !l.loadImport(v.entry, target, directory) && !optional {
-				l.failf(v.entry, "%q does not exist", target)
+				l.failf(v.entry, "a file that it names does not exist")
 			}
 		}
 	}

@@ -29,7 +29,9 @@ func (c *config) activeProfiles(implied []string) []string {
 	var add func(names []string)
 	add = func(names []string) {
 		for _, name := range names {
-			if !slices.Contains(profiles, name) {
+			if len(profiles) == 200 {
+				c.failf(entry{source: "the configuration", key: "spring.profiles"}, "200 or more profiles are active")
+			} else if !slices.Contains(profiles, name) {
 				if profiles = append(profiles, name); c.boot >= 2_04_00 {
 					add(texts(c.list("spring.profiles.group." + name)))
 				}
@@ -94,7 +96,10 @@ var (
 // matchProfiles evaluates an expression such as "prod & (eu | !us)".
 func matchProfiles(expression string, active []string) (bool, error) {
 	p := &profileParser{active: active}
-	for _, token := range profileToken.FindAllString(expression, 1000) {
+	if len(expression) > 4096 {
+		return false, errors.New("the profile expression has over 4096 bytes")
+	}
+	for _, token := range profileToken.FindAllString(expression, -1) {
 		if token = strings.TrimSpace(token); token != "" {
 			p.tokens = append(p.tokens, token)
 		}

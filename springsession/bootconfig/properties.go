@@ -3,11 +3,16 @@ package bootconfig
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/magiconair/properties"
+	"golang.org/x/text/encoding/charmap"
 )
+
+const maxDocuments = 100
 
 var lineBreak = regexp.MustCompile(`\r\n?|\n`)
 
@@ -16,16 +21,23 @@ func parseProperties(file string, data []byte, boot version) ([]document, error)
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("the file is UTF-16, which Boot cannot read: save it as ISO 8859-1 or ASCII")
 	}
-	lines := lineBreak.Split(strings.TrimPrefix(string(data), "\ufeff"), -1)
+	data, err := charmap.ISO8859_1.NewDecoder().Bytes(bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil {
+		return nil, err
+	}
+	lines := lineBreak.Split(surrogates.ReplaceAllStringFunc(string(data), joinSurrogates), -1)
 	var documents []document
 	start := 0
 	for i := range len(lines) + 1 {
 		if i < len(lines) && (boot < 2_04_00 || !separates(lines, i)) {
 			continue
 		}
+		if len(documents) == maxDocuments {
+			return nil, errors.New("the file has over 100 documents")
+		}
 		// The empty lines keep the parser's line numbers right.
 		text := strings.Repeat("\n", start) + strings.Join(lines[start:i], "\n") + "\n"
-		parsed, err := (&properties.Loader{Encoding: properties.ISO_8859_1, DisableExpansion: true}).LoadBytes([]byte(text))
+		parsed, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(text))
 		if err != nil {
 			return nil, err
 		}
@@ -37,6 +49,18 @@ func parseProperties(file string, data []byte, boot version) ([]document, error)
 		documents, start = append(documents, d), i+1
 	}
 	return documents, nil
+}
+
+// surrogates finds a character written as two \u escapes, which the parser would take one by one.
+// It also matches an escaped backslash, so as to pass over it.
+var surrogates = regexp.MustCompile(`\\\\|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+
+func joinSurrogates(escapes string) string {
+	var high, low rune
+	if _, err := fmt.Sscanf(escapes, `\u%4x\u%4x`, &high, &low); err != nil {
+		return escapes
+	}
+	return string(utf16.DecodeRune(high, low))
 }
 
 // separates reports whether a line is the mark between two documents, rather than part of a comment.

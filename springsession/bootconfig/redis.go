@@ -3,6 +3,7 @@ package bootconfig
 import (
 	"cmp"
 	"crypto/tls"
+	"math"
 	"net"
 	"net/url"
 	"strconv"
@@ -26,6 +27,9 @@ func (c *config) bindRedis(o *redis.UniversalOptions) {
 	sentinels, seeds := c.nodes("sentinel.nodes"), c.nodes("cluster.nodes")
 	master := c.since(0, "sentinel.master")
 	standalone := master.text == "" && len(sentinels)+len(seeds) == 0
+	if password := c.since(2_03_00, "sentinel.password"); password.set && master.text == "" {
+		c.failf(password.entry, "with this key Boot uses Sentinel, which needs sentinel.master and sentinel.nodes")
+	}
 	if replicas := c.list(c.redisKey("masterreplica.nodes")); len(replicas) > 0 && standalone && c.boot.major() >= 4 {
 		c.failf(replicas[0].entry, "a static list of replicas is not supported: connect to the master, and set Options.Client")
 	}
@@ -44,22 +48,27 @@ func (c *config) bindRedis(o *redis.UniversalOptions) {
 	}
 	if u != nil && c.boot >= 3_05_00 {
 		address.text = strings.TrimPrefix(u.Path, "/")
-		o.DB = address.int(0)
+		o.DB = address.upTo(math.MaxInt32)
 	} else {
-		o.DB = c.under(redisPrefix, "database", "0").int(0)
+		o.DB = c.under(redisPrefix, "database", "0").upTo(math.MaxInt32)
 	}
 
 	switch {
 	case standalone && u != nil:
 		o.Addrs = []string{net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "6379"))}
 	case standalone:
-		host := strings.Trim(c.under(redisPrefix, "host", "localhost").text, "[]")
-		o.Addrs = []string{net.JoinHostPort(host, strconv.Itoa(c.under(redisPrefix, "port", "6379").int(6379)))}
+		host, port := c.under(redisPrefix, "host", "localhost"), c.under(redisPrefix, "port", "6379")
+		for _, v := range []value{host, port} {
+			if strings.TrimSpace(v.text) == "" {
+				c.failf(v.entry, "the value is empty")
+			}
+		}
+		o.Addrs = []string{net.JoinHostPort(strings.Trim(host.text, "[]"), strconv.Itoa(port.upTo(math.MaxUint16)))}
 	case master.text == "" && len(sentinels) == 0:
 		o.Addrs, o.IsClusterMode, o.DB = seeds, true, 0
 		o.MaxRedirects = c.get(c.redisKey("cluster.max-redirects")).int(0)
 	case master.text == "" || len(sentinels) == 0:
-		c.failf(master.entry, "Sentinel needs both sentinel.master and sentinel.nodes")
+		c.failf(append(c.list(c.redisKey("sentinel.nodes")), master)[0].entry, "Sentinel needs both sentinel.master and sentinel.nodes")
 	default:
 		o.Addrs, o.MasterName = sentinels, master.text
 		o.SentinelUsername, o.SentinelPassword = c.since(2_07_00, "sentinel.username").text, c.since(2_03_00, "sentinel.password").text
@@ -88,7 +97,7 @@ func (c *config) nodes(name string) []string {
 }
 
 func (c *config) parseURL(v value) *url.URL {
-	if v.text == "" {
+	if v.text == "" && (!v.set || c.boot < 3_01_00) {
 		return nil
 	}
 	u, err := url.Parse(v.text) // its error would quote the password

@@ -65,6 +65,13 @@ func (c *config) store() (a Annotation) {
 		a.FlushMode = springsession.FlushImmediate
 	}
 
+	if c.boot >= 2_02_00 { // Go stores what was set in any mode, but Boot must start
+		c.get(storePrefix[c.boot.major()-1]+"save-mode").enum("on-set-attribute", "on-get-attribute", "always")
+	}
+	if cron := c.get(storePrefix[c.boot.major()-1] + "cleanup-cron"); cron.set && c.boot.major() >= 3 && !a.Indexed && !c.webFlux() {
+		c.failf(cron.entry, "Boot refuses this key unless repository-type is indexed")
+	}
+
 	var timeout value
 	if c.boot.major() > 1 {
 		timeout = c.get("spring.session.timeout")

@@ -20,7 +20,12 @@ var punctuation = strings.NewReplacer("-", "", "_", "")
 // canonical makes flush-mode, flushMode and flush_mode one key.
 func canonical(key string) string { return strings.ToLower(punctuation.Replace(key)) }
 
-func (d document) add(e entry) { d[canonical(e.key)] = e }
+// add keeps the first of two spellings of a key, as Boot does.
+func (d document) add(e entry) {
+	if first, ok := d[canonical(e.key)]; !ok || first.key == e.key {
+		d[canonical(e.key)] = e
+	}
+}
 
 func (d document) find(key string) (entry, bool) {
 	e, ok := d[canonical(key)]

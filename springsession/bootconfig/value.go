@@ -46,6 +46,15 @@ func (v value) int(otherwise int) int {
 	return int(n)
 }
 
+// upTo returns a number from zero to limit, or zero if v is empty.
+func (v value) upTo(limit int) int {
+	n := v.int(0)
+	if n < 0 || n > limit {
+		v.c.failf(v.entry, "the value is not between 0 and %d", limit)
+	}
+	return n
+}
+
 var notAlphanumeric = regexp.MustCompile(`[^a-z\d]`)
 
 // enum returns the one of names that v spells, or "" if it is empty.
@@ -85,7 +94,7 @@ func (v value) duration(bare, otherwise time.Duration) time.Duration {
 			bare = unit
 		}
 		total = n * float64(bare)
-	} else if match := isoDuration.FindStringSubmatch(text); match != nil && strings.Join(match[2:], "") != "" {
+	} else if match := isoDuration.FindStringSubmatch(text); match != nil && strings.Join(match[2:], "") != "" && (v.c.boot >= 2_02_00 || !strings.Contains(v.text, "p")) {
 		for i, unit := range []string{"d", "h", "m", "s"} {
 			n, _ := strconv.ParseFloat(strings.Replace(match[2+i], ",", ".", 1), 64)
 			total += n * float64(units[unit])
@@ -94,7 +103,7 @@ func (v value) duration(bare, otherwise time.Duration) time.Duration {
 			total = -total
 		}
 	} else {
-		v.c.failf(v.entry, "the value is not a duration such as 1800, 30m or PT30M, with no space in or after it")
+		v.c.failf(v.entry, "the value is not a duration such as 1800, 30m or PT30M, without spaces or quotes")
 	}
 	if math.Abs(total) > math.MaxInt32*float64(time.Second) {
 		v.c.failf(v.entry, "the duration is over 68 years")

@@ -14,8 +14,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxNodes bounds a file once its aliases are expanded.
-const maxNodes = 1 << 20
+// maxFlatSize bounds the bytes of a file's dotted keys once its aliases are expanded.
+const maxFlatSize = 16 << 20
 
 // parseYAML flattens each document of a file to dotted keys. With dropNulls, as for
 // SPRING_APPLICATION_JSON, a null leaves its key unset instead of empty.
@@ -26,10 +26,8 @@ func parseYAML(file string, data []byte, dropNulls bool) ([]document, error) {
 		var root yaml.Node
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil && unbuilt.Match(data) {
-			return nil, fmt.Errorf("%w (the build replaces @…@ tokens: read the built file, or quote them)", err)
 		} else if err != nil {
-			return nil, err
+			return nil, explainYAML(err, data)
 		}
 		f.document = document{}
 		if err := f.flatten("", root.Content[0], 0); err != nil {
@@ -39,18 +37,41 @@ func parseYAML(file string, data []byte, dropNulls bool) ([]document, error) {
 	}
 }
 
-var unbuilt = regexp.MustCompile(`: +@[\w.-]+@`)
+// yamlSlips are common causes of a syntax error, which the parser's message does not name.
+var yamlSlips = []struct {
+	sign  *regexp.Regexp
+	cause string
+}{
+	{regexp.MustCompile(`: +@[\w.-]+@`), "the build replaces @…@ tokens: read the built file, or quote them"},
+	{regexp.MustCompile(`(?m)^ *\t`), "a line is indented with a tab: use spaces"},
+	{regexp.MustCompile(`\x{a0}`), "the file holds a no-break space: use a plain one"},
+	{regexp.MustCompile("(?m)^```"), "the file holds a Markdown fence: remove it"},
+}
+
+func explainYAML(err error, data []byte) error {
+	if strings.Contains(err.Error(), "unknown anchor") { // the message quotes what may be a password
+		return errors.New("a value begins with * but names no anchor: quote it")
+	}
+	for _, slip := range yamlSlips {
+		if slip.sign.Match(data) {
+			return fmt.Errorf("%w (%s)", err, slip.cause)
+		}
+	}
+	return err
+}
+
+var errTooLarge = errors.New("the file is too large once its aliases are expanded, or nests over 100 deep")
 
 type flattener struct {
 	document
 	file      string
 	dropNulls bool
-	nodes     int
+	size      int
 }
 
 func (f *flattener) flatten(key string, node *yaml.Node, depth int) error {
-	if f.nodes++; f.nodes > maxNodes || depth > 100 {
-		return errors.New("the file has over a million keys, or nests over 100 deep")
+	if f.size += 32 + len(key); f.size > maxFlatSize || depth > 100 {
+		return errTooLarge
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
@@ -81,8 +102,8 @@ func (f *flattener) flatten(key string, node *yaml.Node, depth int) error {
 
 // pairs returns a mapping's keys and values, with those of << that it does not have itself.
 func (f *flattener) pairs(node *yaml.Node, depth int) ([][2]*yaml.Node, error) {
-	if f.nodes += len(node.Content); f.nodes > maxNodes || depth > 100 {
-		return nil, errors.New("the file merges too much")
+	if f.size += 8 * (1 + len(node.Content)); f.size > maxFlatSize || depth > 100 {
+		return nil, errTooLarge
 	}
 	var pairs [][2]*yaml.Node
 	var merged []*yaml.Node
