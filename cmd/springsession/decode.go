@@ -16,12 +16,17 @@ func (a *app) decodeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "decode FILE|-",
 		Short:   "Print any JDK-serialized stream as a tree, or as JSON",
+		Long:    "Print any JDK-serialized stream as a tree, or as JSON. It needs no Redis, and masks nothing.",
 		Example: "  redis-cli --raw GET some:key | springsession decode -",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			data, err := a.readStream(args[0])
 			if err != nil {
 				return err
+			}
+			// redis-cli ends its output with a line feed.
+			if parsed, err := stream.Parse(data); err == nil && string(parsed.Trailing) == "\n" {
+				data = data[:len(data)-1]
 			}
 			var text string
 			if a.json {

@@ -81,9 +81,12 @@ func (n *namespace) detectSerializer() (_ serializer, doubt string) {
 		for field, value := range s.fields {
 			switch typed := strings.HasPrefix(value, `{"@class"`) || strings.HasPrefix(value, `["java.`); {
 			case typed && field == attributePrefix+login.ContextAttribute:
-				if exact, ok := serializerOfLogin(value); ok {
-					return exact, ""
+				if likely, certain := serializerOfLogin(value); certain {
+					return serializerNamed(likely), ""
+				} else if likely != "" {
+					name, doubt = likely, "these logins do not show whether Jackson 2 or 3 writes them"
 				}
+			case name != "jackson-generic": // a login has told more
 			case typed:
 				doubt = "the JSON has type ids, but no login shows which mapper writes them"
 			case strings.HasPrefix(value, "{"):
@@ -96,18 +99,23 @@ func (n *namespace) detectSerializer() (_ serializer, doubt string) {
 
 // serializerOfLogin goes by two marks: only a mapper without Security's modules
 // writes the token's name, and only Jackson 3 sorts properties.
-func serializerOfLogin(context string) (serializer, bool) {
+func serializerOfLogin(context string) (name string, certain bool) {
 	var parsed struct {
-		Authentication *struct{ Name, Authenticated json.RawMessage }
+		Authentication *struct{ Name, Authenticated, Details json.RawMessage }
 	}
-	if json.Unmarshal([]byte(context), &parsed) != nil || parsed.Authentication == nil || parsed.Authentication.Authenticated == nil {
-		return serializer{}, false
+	if json.Unmarshal([]byte(context), &parsed) != nil || parsed.Authentication == nil {
+		return "", false
 	}
-	sorted := strings.Index(context, `"authenticated"`) < strings.Index(context, `"authorities"`)
+	token := parsed.Authentication
+	three := strings.Index(context, `"authenticated":`) < strings.Index(context, `"details":`)
+	if certain = token.Authenticated != nil && token.Details != nil; !certain {
+		// An OAuth2 token has a fixed order. Factors came with Security 7, as Jackson 3 did.
+		three = strings.Contains(context, login.FactorClass)
+	}
 	names := map[[2]bool]string{
 		{false, false}: "jackson2", {false, true}: "jackson3", {true, false}: "jackson-generic", {true, true}: "jackson3-unsafe",
 	}
-	return serializerNamed(names[[2]bool{parsed.Authentication.Name != nil, sorted}]), true
+	return names[[2]bool{token.Name != nil, three}], certain
 }
 
 // times returns a sampled session's access time and timeout, if it is whole and readable.

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -70,7 +71,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			}
 			switch {
 			case d.Cookie != nil && !d.Cookie.Live:
-				return exitError{exitNotFound, fmt.Errorf("the cookie names no live session")}
+				return exitError{exitNotFound, errors.New("the cookie names no live session")}
 			case len(d.Problems) > 0:
 				return exitError{exitProblems, fmt.Errorf("problems found: %d", len(d.Problems))}
 			}
@@ -91,13 +92,14 @@ func (a *app) diagnose(ctx context.Context, cookie string, rate int) (*diagnosis
 		return nil, err
 	}
 	d := &diagnosis{Namespaces: []*fleet{}, Problems: []problem{}}
-	indexed := false
+	indexed, others := false, []string(nil)
 	for _, n := range namespaces {
 		if a.namespace != "" && n.name != a.namespace {
+			others = append(others, n.name)
 			continue
 		}
 		s, err := a.storeIn(n)
-		if _, usage := err.(exitError); usage { //nolint:errorlint // never wrapped
+		if _, usage := errors.AsType[exitError](err); usage {
 			return nil, err
 		} else if err != nil {
 			d.add(&problem{"serializer", n.name + ": its sessions are neither JDK-serialized nor JSON.", "Write a springsession.Serializer that matches the Java bean springSessionDefaultRedisSerializer."})
@@ -106,13 +108,15 @@ func (a *app) diagnose(ctx context.Context, cookie string, rate int) (*diagnosis
 		f := describe(s, d)
 		d.Namespaces, indexed = append(d.Namespaces, f), indexed || s.indexed()
 		leaks, err := a.sweep(ctx, s, redisrepo.SweepOptions{DryRun: true, Rate: rate})
-		if err != nil {
+		if _, usage := errors.AsType[exitError](err); usage || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		} else if err != nil {
 			d.add(&problem{"unchecked", fmt.Sprintf("%s: the search for leaks failed: %v.", n.name, err), "Run doctor as a user who may scan and read."})
 		}
 		d.add(leakProblems(s, leaks)...)
 	}
-	if len(d.Namespaces) == 0 {
-		d.add(a.noSessionsProblem(ctx))
+	if len(others) == len(namespaces) {
+		d.add(a.noSessionsProblem(ctx, others))
 	}
 	d.add(a.checkConfig(d.Namespaces)...)
 	d.add(a.checkServer(ctx, d.Namespaces, indexed)...)
@@ -122,6 +126,10 @@ func (a *app) diagnose(ctx context.Context, cookie string, rate int) (*diagnosis
 		}
 	}
 	for _, f := range d.Namespaces {
+		// Only a cookie in Base64 rules WebFlux out.
+		if f.store.layout == redisrepo.Plain && a.layout == "" && a.settings == nil && (f.cookie == nil || !f.cookie.base64) {
+			f.Doubts = append(f.Doubts, "plain and reactive store the same keys: give --webflux if the Java app is reactive")
+		}
 		if f.GoSetUp, err = a.goSetUp(f); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -80,7 +81,9 @@ func (f *fleet) loginOf(ctx context.Context, id string) string {
 		}
 		return auth.UserOf(s)
 	}()
-	if err != nil {
+	if errors.Is(err, security.ErrNotLoggedIn) {
+		return "nobody is logged in"
+	} else if err != nil {
 		return err.Error()
 	}
 	return fmt.Sprintf("logged in as %s with %v", user.Name, user.Authorities)

@@ -24,7 +24,10 @@ func (a *app) checkServer(ctx context.Context, fleets []*fleet, indexed bool) []
 
 var databaseLine = regexp.MustCompile(`(?m)^db(\d+):keys=`)
 
-func (a *app) noSessionsProblem(ctx context.Context) *problem {
+func (a *app) noSessionsProblem(ctx context.Context, otherNamespaces []string) *problem {
+	if len(otherNamespaces) > 0 {
+		return &problem{"no-sessions", "The namespace " + a.namespace + " holds no session.", "These do: " + strings.Join(otherNamespaces, ", ") + "."}
+	}
 	p := &problem{"no-sessions", fmt.Sprintf("Database %d holds no Spring session.", a.options.DB), "Log in to the Java app once, and check the address and --namespace."}
 	var used []string
 	for _, match := range databaseLine.FindAllStringSubmatch(a.client.Info(ctx, "keyspace").Val(), -1) {
@@ -131,6 +134,7 @@ func (a *app) checkCommands(ctx context.Context, key string, indexed bool) []*pr
 		var names []string
 		for _, command := range g.commands {
 			if queued, err := probe(ctx, conn, command); !queued {
+				a.notef("Redis refuses MULTI or DISCARD, so doctor cannot tell which other commands it refuses.")
 				return problems
 			} else if refused(err) {
 				names = append(names, command[0].(string))

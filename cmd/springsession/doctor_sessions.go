@@ -125,7 +125,7 @@ func leakProblems(s *store, r redisrepo.SweepReport) (problems []*problem) {
 		{r.MissingTTLs, "missing-ttls", "keys without a TTL, which would stay for ever", "."},
 	} {
 		if leak.count > 0 {
-			problems = append(problems, &problem{leak.code, fmt.Sprintf("%s: %d %s.", s.found.name, leak.count, leak.what), remedy + leak.more})
+			problems = append(problems, &problem{leak.code, fmt.Sprintf("%s: %s: %d.", s.found.name, leak.what, leak.count), remedy + leak.more})
 		}
 	}
 	return problems

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
+	"strings"
 	"syscall"
 
 	"github.com/redis/go-redis/v9/logging"
@@ -31,6 +33,9 @@ type exitError struct {
 func usageErrorf(format string, args ...any) error {
 	return exitError{exitUsage, fmt.Errorf(format, args...)}
 }
+
+// userInfo finds the password of a URL that was put in the wrong place, which cobra would quote.
+var userInfo = regexp.MustCompile(`[^\s"]*:\S+@`)
 
 func main() {
 	logging.Disable() // every failure is reported once, by the command
@@ -60,6 +65,8 @@ The namespace, layout and serializer are found from the data where it leaves no
 doubt. Only revoke and sweep write, and nothing renews a session.
 
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 no such session, 4 doctor found problems.`,
+		Example: `  springsession doctor --redis redis://localhost:6379/0
+  springsession list --user alice --config application.yml --boot 3.5`,
 		SilenceUsage:     true,
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
@@ -67,7 +74,12 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 no such session, 4 doctor found p
 	a.target.addFlags(root)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON for scripts")
 	root.AddCommand(a.doctorCommand(), a.listCommand(), a.showCommand(), a.statsCommand(), a.watchCommand(),
-		a.revokeCommand(), a.sweepCommand(), a.decodeCommand())
+		a.revokeCommand(), a.sweepCommand(), a.decodeCommand(), a.genCommand())
+	for _, command := range root.Commands() {
+		if !strings.Contains(command.Use, "FILE") {
+			command.ValidArgsFunction = cobra.NoFileCompletions
+		}
+	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -79,7 +91,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 no such session, 4 doctor found p
 			return 0
 		}
 	}
-	a.notef("springsession: %v", err)
+	a.notef("springsession: %s", userInfo.ReplaceAllString(err.Error(), "…@"))
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	} else if !started {

@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -53,10 +54,21 @@ func (o *output) notef(format string, args ...any) {
 
 // printJSON prints v on one line.
 func (o *output) printJSON(v any) {
-	data, err := json.Marshal(v)
-	if o.writeErr = cmp.Or(o.writeErr, err); err == nil {
-		o.print(string(data) + "\n")
+	var encoded, text strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	o.writeErr = cmp.Or(o.writeErr, encoder.Encode(v))
+	// JSON lets through some characters that control a terminal.
+	for _, r := range encoded.String() {
+		if r == '\n' || unicode.IsPrint(r) {
+			text.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&text, `\u%04x`, unit)
+		}
 	}
+	o.print(text.String())
 }
 
 // table prints aligned rows.

@@ -43,7 +43,6 @@ func (a *app) revokeCommand() *cobra.Command {
 			}
 			return err
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	command.Flags().StringVar(&user, "user", "", "end the sessions of the user with this `NAME`")
 	return command

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,24 +14,13 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
-var (
-	secretName = regexp.MustCompile(`(?i)passw|pwd|passphrase|secret|token|credential|authorization$|cookie|session_?-?id|` +
-		`(api|private|access)[_-]?key|salt|jwt|otp|captcha|saml2Response|responseValue|verifier`)
-	// These look secret, but say only what kind of thing a secret is.
-	harmlessName = regexp.MustCompile(`^(credentialsNonExpired|tokenType)$`)
-)
-
-func isSecret(name string) bool {
-	return secretName.MatchString(name) && !harmlessName.MatchString(name)
-}
-
 // rendered returns one attribute through format. With mask, secrets are hidden.
 func rendered[T any](s springsession.Serializer, data []byte, mask bool, format func(view.Reader, []render.Part, render.Options) (T, error)) (out T, err error) {
 	options := render.Options{InputSize: len(data)}
-	if mask {
-		options.Mask = isSecret
-	}
 	err = s.Unmarshal(data, view.Visitor(func(r view.Reader, v view.Value) (err error) {
+		if mask {
+			r, options.Mask = maskingReader{r}, isSecret
+		}
 		out, err = format(r, []render.Part{{Value: v}}, options)
 		return err
 	}))
@@ -44,7 +32,7 @@ func (a *app) showCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "show ID|COOKIE",
 		Short: "Print a session's attributes",
-		Long:  "Print a session's attributes. Values whose names suggest a password or a token are masked.",
+		Long:  "Print a session's attributes. Whatever looks like a password or a token is masked, and so are bytes and custom writeObject data.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			s, err := a.open(command.Context())
@@ -63,7 +51,6 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			return nil
 		},
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	command.Flags().BoolVar(&reveal, "reveal", false, "do not mask passwords and tokens")
 	return command
@@ -94,9 +81,9 @@ func (a *app) showText(s *store, rec *springsession.Record, mask bool) {
 	for _, name := range slices.Sorted(maps.Keys(rec.Attributes)) {
 		text, err := rendered(s.serializer, rec.Attributes[name], mask, render.Dump)
 		if mask && isSecret(name) {
-			text = "(masked)"
+			text = masked
 		} else if err != nil {
-			text = "(unreadable: " + printable(err.Error()) + ")"
+			text = "<unreadable: " + printable(err.Error()) + ">"
 		}
 		a.print("\n" + printable(name) + " = " + strings.TrimSuffix(text, "\n") + "\n")
 	}

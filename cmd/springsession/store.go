@@ -49,6 +49,7 @@ func (a *app) open(ctx context.Context) (*store, error) {
 	case name == "":
 		return nil, errNoSessions
 	}
+	a.notef("The namespace %s holds no session; 'doctor' lists those that do.", name)
 	return a.storeIn(&namespace{name: name})
 }
 

@@ -17,11 +17,18 @@ func (a *app) sweepCommand() *cobra.Command {
 		Long:  "Remove dead index members, partial hashes and keys without a TTL. It is safe while the fleet serves requests.",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			s, err := a.openToWrite(command.Context())
+			open := a.openToWrite
+			if options.DryRun {
+				open = a.open
+			}
+			s, err := open(command.Context())
 			if err != nil {
 				return err
 			}
 			r, err := a.sweep(command.Context(), s, options)
+			if err != nil && r.Examined == 0 {
+				return err
+			}
 			if a.json {
 				a.printJSON(map[string]int{
 					"examined": r.Examined, "partialHashes": r.PartialHashes, "missingTTLs": r.MissingTTLs,
@@ -45,6 +52,9 @@ func (a *app) sweepCommand() *cobra.Command {
 }
 
 func (a *app) sweep(ctx context.Context, s *store, options redisrepo.SweepOptions) (redisrepo.SweepReport, error) {
+	if options.Rate <= 0 {
+		return redisrepo.SweepReport{}, usageErrorf("--rate must be above 0")
+	}
 	options.Progress = func(r redisrepo.SweepReport) { a.progress(r.Examined, "keys and members examined") }
 	return s.Sweep(ctx, &options)
 }

@@ -52,11 +52,10 @@ func (t *target) addFlags(root *cobra.Command) {
 	_ = root.MarkPersistentFlagFilename("config", "yml", "yaml", "properties")
 }
 
-// connect makes the client. --redis beats the address in --config.
+// connect makes the client. --redis beats the address in --config, which beats the environment's.
 func (t *target) connect(ctx context.Context) error {
-	address := cmp.Or(t.url, os.Getenv(urlVariable))
-	if address != "" || len(t.configs) == 0 {
-		if err := t.parseURL(cmp.Or(address, "localhost")); err != nil {
+	if t.url != "" || len(t.configs) == 0 {
+		if err := t.parseURL(cmp.Or(t.url, os.Getenv(urlVariable), "localhost")); err != nil {
 			return err
 		}
 		t.client = redis.NewUniversalClient(&t.options)
@@ -75,7 +74,9 @@ func (t *target) connect(ctx context.Context) error {
 			t.client = redis.NewUniversalClient(&t.options)
 		}
 	}
-	if err := t.client.Ping(ctx).Err(); err != nil && !refused(err) {
+	if err := t.client.Ping(ctx).Err(); redis.IsAuthError(err) {
+		return fmt.Errorf("the Redis at %s needs the right user and password in the URL: %w", strings.Join(t.options.Addrs, ", "), err)
+	} else if err != nil && !refused(err) {
 		return fmt.Errorf("cannot reach Redis at %s: %w", strings.Join(t.options.Addrs, ", "), err)
 	}
 	if !t.options.IsClusterMode && strings.Contains(t.client.Info(ctx, "cluster").Val(), "cluster_enabled:1") {
@@ -90,8 +91,11 @@ func (t *target) parseURL(address string) error {
 	if !strings.Contains(address, "://") {
 		address = "redis://" + address
 	}
+	// A / ? or # in a password would end the host early, and parts of the password be taken for an address.
+	_, rest, _ := strings.Cut(address, "://")
+	cutShort := strings.ContainsAny(rest[:max(strings.LastIndex(rest, "@"), 0)], "/?#")
 	o, err := redis.ParseURL(address)
-	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword {
+	if _, quotesPassword := errors.AsType[*url.Error](err); quotesPassword || cutShort {
 		return usageErrorf("the Redis URL is not valid; special characters in a password must be percent-encoded")
 	} else if err != nil {
 		return usageErrorf("the Redis URL: %v", err)

@@ -53,7 +53,7 @@ func (a *app) watchCommand() *cobra.Command {
 func (a *app) printEvent(e *redisrepo.Event) {
 	now := time.Now()
 	if !a.json {
-		a.linef("%s  %s  %s  %s", now.Format(time.TimeOnly), e.Kind, e.ID, e.User)
+		a.linef("%s  %-7s  %s  %s", now.Format(time.TimeOnly), e.Kind, e.ID, e.User)
 		return
 	}
 	a.printJSON(struct {
