@@ -139,7 +139,11 @@ func (c *config) placeholder(body string, within []string, steps *int) (string, 
 		name = body[:colon]
 	}
 	name, err := c.expand(name, within, steps)
-	switch e, found := c.find(name); {
+	key := name
+	if strings.Contains(name, "_") || strings.ToLower(name) != name { // only a name in kebab case finds other spellings
+		key = exactly + name
+	}
+	switch e, found := c.find(key); {
 	case err != nil:
 		return "", err
 	case slices.Contains(within, name):

@@ -33,6 +33,8 @@ func TestErrorsNameFileAndKey(t *testing.T) {
 		{"3.5", r + "password=@hunter2@", "build"},
 		{"3.5", r + "port=hunter2", "whole number"},
 		{"3.5", r + "port=70000", "between"},
+		{"3.5", r + "url=redis://:hunter2@a", "no port"},
+		{"3.5", ns + "=", "empty"},
 		{"3.5", r + "host=", "empty"},
 		{"3.5", r + "cluster.nodes[1]=hunter2:1", "no item 0"},
 		{"3.5", r + "sentinel.password=hunter2", "sentinel.master"},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ type loader struct {
 	*config
 	profiles []string // nil while they are being worked out
 	seen     map[string]bool
+	// Up to 2.3 documents are ordered by the profile that they belong to: see rank.
+	ranked map[int][]source
 }
 
 // load reads the files twice: without the conditional parts to learn the profiles, and then whole.
@@ -41,12 +44,8 @@ func (c *config) load(paths []string) {
 		}
 	}
 	(&loader{config: c}).loadAll(locations)
-	profiles := c.activeProfiles(implied)
-	(&loader{config: c, profiles: profiles}).loadAll(locations)
-	if c.boot < 2_04_00 { // a profile's own file could include further ones
-		(&loader{config: c, profiles: c.activeProfiles(implied)}).loadAll(locations)
-	}
-	if len(c.files) == 0 && !slices.ContainsFunc(paths, isFile) {
+	l := &loader{config: c, profiles: c.activeProfiles(implied, locations)}
+	if l.loadAll(locations); len(l.seen) == 0 {
 		c.failf(entry{source: strings.Join(paths, ", ")}, "no application.yml, application.yaml or application.properties is there")
 	}
 }
@@ -62,7 +61,7 @@ func (c *config) loadProcess() {
 	}
 	c.process = []source{given}
 	if inline, ok := c.env.find("spring.application.json"); ok {
-		documents, err := parseYAML(inline.source, []byte(inline.text), true)
+		documents, err := parseJSON(inline.source, inline.text, c.boot)
 		if c.fail(inline, err); len(documents) > 0 {
 			c.process = append(c.process, documents[0])
 		}
@@ -135,38 +134,40 @@ func (c *config) matching(directory, base string) []string {
 }
 
 func (l *loader) loadAll(locations []location) {
-	l.files, l.seen = nil, map[string]bool{}
+	l.files, l.seen, l.ranked = nil, map[string]bool{}, map[int][]source{}
 	for _, at := range locations {
 		l.loadBootstrap(at)
 	}
+	bootstrap := len(l.files)
+	clear(l.ranked)
 	for _, at := range locations {
-		l.loadBase(at, at.base, false)
-		if l.boot >= 2_04_00 {
-			l.loadProfiles(at)
-		}
+		l.loadBase(at, at.base, "")
+		l.loadProfiles(at)
 	}
-	if l.boot < 2_04_00 { // every profile's file then beat every main one
-		for _, at := range locations {
-			l.loadProfiles(at)
+	if l.boot < 2_04_00 {
+		l.files = l.files[:bootstrap]
+		for _, rank := range slices.Sorted(maps.Keys(l.ranked)) {
+			l.files = append(l.files, l.ranked[rank]...)
 		}
 	}
 }
 
 func (l *loader) loadProfiles(at location) {
 	for _, profile := range l.profiles {
-		l.loadBase(at, at.base+"-"+profile, true)
+		l.loadBase(at, at.base+"-"+profile, profile)
 	}
 }
 
-func (l *loader) loadBase(at location, base string, conditional bool) {
+func (l *loader) loadBase(at location, base, profile string) {
 	for _, directory := range at.directories {
 		for _, path := range l.matching(directory, base) {
-			l.loadFile(path, filepath.Ext(path), conditional)
+			l.loadFile(path, filepath.Ext(path), profile)
 		}
 	}
 }
 
-func (l *loader) loadFile(path, extension string, conditional bool) {
+// loadFile reads a main file, or that of a profile.
+func (l *loader) loadFile(path, extension, profile string) {
 	if l.seen[filepath.Clean(path)] || l.err != nil {
 		return
 	}
@@ -174,14 +175,15 @@ func (l *loader) loadFile(path, extension string, conditional bool) {
 	documents, err := l.parse(path, extension)
 	l.fail(entry{source: path}, err)
 	for _, d := range documents {
-		applies, hasCondition := l.applies(d)
+		applies, conditions := l.applies(d)
 		if !applies {
 			continue
 		}
-		if conditional || hasCondition {
+		rank := l.rank(profile, conditions)
+		if rank > 0 {
 			l.checkSetsNoProfiles(d)
 		}
-		l.files = append(l.files, d)
+		l.files, l.ranked[rank] = append(l.files, d), append(l.ranked[rank], d)
 		l.loadImports(d, filepath.Dir(path))
 	}
 }
@@ -194,7 +196,7 @@ func (c *config) parse(path, extension string) ([]document, error) {
 	case extension == ".properties":
 		return parseProperties(path, data, c.boot)
 	case extension == ".yml" || extension == ".yaml":
-		return parseYAML(path, data, false)
+		return (&flattener{file: path, boot: c.boot}).parse(data)
 	}
 	return nil, errors.New("only YAML and .properties files can be read")
 }

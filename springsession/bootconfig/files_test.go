@@ -27,6 +27,7 @@ func TestProfiles(t *testing.T) {
 		"false expression":     {files: document(on + "'!(a & b)'"), want: "ns=first"},
 		"list":                 {files: document(on + "[c, b]"), want: "ns=second"},
 		"old condition":        {boot("2.1"), document("spring.profiles: c"), "ns=first"},
+		"old order":            {boot("2.1"), yml("spring.profiles: default\n" + ns + ": first\n---\n" + ns + ": second"), "ns=first"},
 		"platform":             {files: document("spring.config.activate.on-cloud-platform: kubernetes"), want: "ns=first"},
 		"properties documents": {files: props(ns + "=first\n#---\n" + on + "c\n" + ns + "=second"), want: "ns=first"},
 	})

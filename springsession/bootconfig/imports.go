@@ -21,7 +21,7 @@ func (l *loader) loadBootstrap(at location) {
 			l.fail(entry{source: found[0]}, errRemote)
 		}
 	}
-	l.loadBase(at, at.base, false)
+	l.loadBase(at, at.base, "")
 	l.loadProfiles(at)
 }
 
@@ -36,17 +36,29 @@ func (l *loader) loadImports(d document, directory string) {
 		return
 	}
 	imports, _ := l.listIn(d, "spring.config.import")
+	var files []imported
 	for _, v := range imports {
 		for target := range strings.SplitSeq(v.text, ";") {
 			target, optional := strings.CutPrefix(target, "optional:")
-			if !l.loadImport(v.entry, target, directory) && !optional {
+			if !l.loadImport(v.entry, target, directory, &files) && !optional {
 				l.failf(v.entry, "a file that it names does not exist")
+			}
+		}
+	}
+	for _, file := range files { // the profiles' variants beat all of the plain files
+		for _, profile := range l.profiles {
+			suffix := filepath.Ext(file.name)
+			if path, found := l.resource(strings.TrimSuffix(file.name, suffix)+"-"+profile+suffix, directory); found {
+				l.loadFile(path, file.format, profile)
 			}
 		}
 	}
 }
 
-func (l *loader) loadImport(at entry, target, directory string) (found bool) {
+// An imported file may be missing, and still have variants for profiles.
+type imported struct{ name, format string }
+
+func (l *loader) loadImport(at entry, target, directory string, files *[]imported) (found bool) {
 	extension := filepath.Ext(target)
 	if hint := formatHint.FindStringSubmatch(target); hint != nil {
 		target, extension = hint[1], hint[2]
@@ -61,22 +73,16 @@ func (l *loader) loadImport(at entry, target, directory string) (found bool) {
 		return true
 	}
 	path, found := l.resource(target, directory)
-	if !found {
-		return false
-	}
-	if !isFile(path) {
+	if found && !isFile(path) {
 		at := location{[]string{path}, "application"}
-		l.loadBase(at, at.base, false)
+		l.loadBase(at, at.base, "")
 		l.loadProfiles(at)
 		return true
 	}
-	l.loadFile(path, extension, false)
-	for _, profile := range l.profiles {
-		if variant := strings.TrimSuffix(path, extension) + "-" + profile + filepath.Ext(path); isFile(variant) {
-			l.loadFile(variant, extension, true)
-		}
+	if *files = append(*files, imported{target, extension}); found {
+		l.loadFile(path, extension, "")
 	}
-	return true
+	return found
 }
 
 // resource finds what a Spring location names. A bare relative path starts at

@@ -8,22 +8,15 @@ import (
 )
 
 // activeProfiles returns the profiles, lowest first, and never nil.
-func (c *config) activeProfiles(implied []string) []string {
-	var named []string
-	for s := range c.sources {
-		included, _ := c.listIn(s, "spring.profiles.include")
-		named = append(named, texts(included)...)
-	}
-	// Up to 2.3 an included profile followed the one whose file included it.
-	active := append(texts(c.list("spring.profiles.active")), implied...)
-	if named = append(named, active...); c.boot < 2_04_00 {
-		named = append(active, named...)
-	}
-	if len(named) == 0 {
+func (c *config) activeProfiles(implied []string, locations []location) []string {
+	named := slices.Concat(c.includedProfiles(), texts(c.list("spring.profiles.active")), implied)
+	if len(named) == 0 && c.boot >= 2_04_00 {
 		named = texts(c.list("spring.profiles.default"))
+	} else if len(named) == 0 { // this key then had no effect in a file
+		named = texts((&config{boot: c.boot, process: c.process}).list("spring.profiles.default"))
 	}
 	if len(named) == 0 {
-		return []string{"default"}
+		named = []string{"default"}
 	}
 	var profiles []string
 	var add func(names []string)
@@ -32,9 +25,8 @@ func (c *config) activeProfiles(implied []string) []string {
 			if len(profiles) == 200 {
 				c.failf(entry{source: "the configuration", key: "spring.profiles"}, "200 or more profiles are active")
 			} else if !slices.Contains(profiles, name) {
-				if profiles = append(profiles, name); c.boot >= 2_04_00 {
-					add(texts(c.list("spring.profiles.group." + name)))
-				}
+				profiles = append(profiles, name)
+				add(c.followers(name, locations))
 			}
 		}
 	}
@@ -42,8 +34,37 @@ func (c *config) activeProfiles(implied []string) []string {
 	return profiles
 }
 
-// applies reports whether a document counts, and whether it has a condition on profiles.
-func (l *loader) applies(d document) (applies, conditional bool) {
+func (c *config) includedProfiles() (names []string) {
+	for s := range c.sources {
+		included, _ := c.listIn(s, "spring.profiles.include")
+		names = append(names, texts(included)...)
+	}
+	return names
+}
+
+// followers returns the profiles that come right after one: its group or, up to 2.3, those that its own documents include.
+func (c *config) followers(profile string, locations []location) []string {
+	if c.boot >= 2_04_00 {
+		return texts(c.list("spring.profiles.group." + profile))
+	}
+	alone := *c // its errors come again when the files are read under all the profiles
+	(&loader{config: &alone, profiles: []string{profile}}).loadAll(locations)
+	return alone.includedProfiles()
+}
+
+// rank is 0 for a document that always applies, and otherwise grows with the last profile that it names.
+func (l *loader) rank(profile string, conditions []value) int {
+	names := append(texts(conditions), profile)
+	for i, active := range slices.Backward(l.profiles) {
+		if slices.Contains(names, active) {
+			return 2 + i
+		}
+	}
+	return min(len(conditions), 1)
+}
+
+// applies reports whether a document counts, and returns its conditions on profiles.
+func (l *loader) applies(d document) (bool, []value) {
 	conditions, legacy := l.listIn(d, "spring.profiles")
 	if legacy && len(conditions) > 0 && l.boot.major() >= 3 {
 		l.failf(conditions[0].entry, "Boot 3 refuses this key: it is now spring.config.activate.on-profile")
@@ -53,17 +74,17 @@ func (l *loader) applies(d document) (applies, conditional bool) {
 			conditions = current
 		}
 		if platform, ok := d.find("spring.config.activate.on-cloud-platform"); ok && canonical(platform.text) != l.cloudPlatform() {
-			return false, false
+			return false, nil
 		}
 	}
 	if len(conditions) == 0 {
-		return true, false
+		return true, nil
 	}
 	return l.profiles != nil && slices.ContainsFunc(conditions, func(condition value) bool {
 		matches, err := matchProfiles(condition.text, l.profiles)
 		l.fail(condition.entry, err)
 		return matches
-	}), true
+	}), conditions
 }
 
 func (c *config) cloudPlatform() string {

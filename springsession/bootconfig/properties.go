@@ -14,7 +14,10 @@ import (
 
 const maxDocuments = 100
 
-var lineBreak = regexp.MustCompile(`\r\n?|\n`)
+var (
+	lineBreak = regexp.MustCompile(`\r\n?|\n`)
+	emptyKey  = regexp.MustCompile(`^\s*[=:]`)
+)
 
 // parseProperties reads a .properties file, which for Boot is ISO 8859-1.
 func parseProperties(file string, data []byte, boot version) ([]document, error) {
@@ -26,6 +29,11 @@ func parseProperties(file string, data []byte, boot version) ([]document, error)
 		return nil, err
 	}
 	lines := lineBreak.Split(surrogates.ReplaceAllStringFunc(string(data), joinSurrogates), -1)
+	for i, line := range lines { // the parser refuses an empty key, as in a row of =, which Boot passes over
+		if emptyKey.MatchString(line) && (i == 0 || !strings.HasSuffix(lines[i-1], `\`)) {
+			lines[i] = "_" + line
+		}
+	}
 	var documents []document
 	start := 0
 	for i := range len(lines) + 1 {
@@ -36,7 +44,7 @@ func parseProperties(file string, data []byte, boot version) ([]document, error)
 			return nil, errors.New("the file has over 100 documents")
 		}
 		// The empty lines keep the parser's line numbers right.
-		text := strings.Repeat("\n", start) + strings.Join(lines[start:i], "\n") + "\n"
+		text := strings.Repeat("\n", start) + strings.Join(lines[start:i], "\n") + "\n\n"
 		parsed, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(text))
 		if err != nil {
 			return nil, err
@@ -69,5 +77,8 @@ func separates(lines []string, i int) bool {
 	if mark != "#---" && mark != "!---" {
 		return false
 	}
-	return i == 0 || !strings.HasPrefix(strings.TrimLeft(lines[i-1], " \t"), mark[:1])
+	isComment := func(i int) bool {
+		return i >= 0 && i < len(lines) && strings.HasPrefix(strings.TrimLeft(lines[i], " \t"), mark[:1])
+	}
+	return !isComment(i-1) && !isComment(i+1)
 }

@@ -1,7 +1,6 @@
 package bootconfig
 
 import (
-	"cmp"
 	"crypto/tls"
 	"math"
 	"net"
@@ -55,7 +54,10 @@ func (c *config) bindRedis(o *redis.UniversalOptions) {
 
 	switch {
 	case standalone && u != nil:
-		o.Addrs = []string{net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "6379"))}
+		if u.Port() == "" {
+			c.failf(address.entry, "the URL has no port, and Boot has no default for it")
+		}
+		o.Addrs = []string{u.Host}
 	case standalone:
 		host, port := c.under(redisPrefix, "host", "localhost"), c.under(redisPrefix, "port", "6379")
 		for _, v := range []value{host, port} {

@@ -60,7 +60,10 @@ func (c *config) store() (a Annotation) {
 	} else if !c.webFlux() || c.boot >= 3_04_00 {
 		a.Indexed = c.under(storePrefix, "repository-type", "default").enum("default", "indexed") == "indexed"
 	}
-	a.Namespace = c.under(storePrefix, "namespace", namespace).text
+	named := c.under(storePrefix, "namespace", namespace)
+	if a.Namespace = named.text; strings.TrimSpace(named.text) == "" && c.boot.major() >= 3 && !a.Indexed && !c.webFlux() {
+		c.failf(named.entry, "the value is empty")
+	}
 	if c.under(storePrefix, "flush-mode", "on-save").enum("on-save", "immediate") == "immediate" {
 		a.FlushMode = springsession.FlushImmediate
 	}

@@ -84,7 +84,7 @@ func TestConnections(t *testing.T) {
 		"URL":            {files: yml(prefix + url), want: "addrs=a:1 db=5 login=u/p@:x tls=true"},
 		"URL on 3.4":     {boot("3.4"), yml(prefix + url), "db=2"},
 		"URL on 2.3":     {boot("2.3"), yml("spring.redis: " + url), "login=/p@:x"},
-		"password alone": {files: yml(prefix + "{url: 'redis://p@a'}"), want: "addrs=a:6379 login=/p tls=false"},
+		"password alone": {files: yml(prefix + "{url: 'redis://p@a:1'}"), want: "addrs=a:1 login=/p tls=false"},
 		"Sentinel":       {files: yml(prefix + "{password: p, database: 1, sentinel: {master: m, nodes: 'a:1, b:2', username: su, password: sp}}"), want: "addrs=a:1,b:2 sentinel=m/su/sp login=/p db=1 cluster=false"},
 		"Cluster":        {files: yml(prefix + "{cluster: {nodes: ['a:1'], max-redirects: 5}}"), want: "addrs=a:1 cluster=true redirects=5"},
 		"bundle off":     {files: yml(prefix + "{ssl: {enabled: false, bundle: none}}"), want: "tls=false"},

@@ -12,10 +12,16 @@ type source interface {
 	find(key string) (entry, bool)
 }
 
-// A document holds its keys in their canonical spelling.
+// exactly, before a key, asks a source for that spelling alone. No canonical key begins so.
+const exactly = "-"
+
+// A document holds each key in its canonical spelling and in its own.
 type document map[string]entry
 
-var punctuation = strings.NewReplacer("-", "", "_", "")
+var (
+	punctuation  = strings.NewReplacer("-", "", "_", "")
+	variableName = strings.NewReplacer(".", "_", "[", "_", "]", "")
+)
 
 // canonical makes flush-mode, flushMode and flush_mode one key.
 func canonical(key string) string { return strings.ToLower(punctuation.Replace(key)) }
@@ -25,10 +31,14 @@ func (d document) add(e entry) {
 	if first, ok := d[canonical(e.key)]; !ok || first.key == e.key {
 		d[canonical(e.key)] = e
 	}
+	d[exactly+e.key] = e
 }
 
 func (d document) find(key string) (entry, bool) {
-	e, ok := d[canonical(key)]
+	if !strings.HasPrefix(key, exactly) {
+		key = canonical(key)
+	}
+	e, ok := d[key]
 	return e, ok
 }
 
@@ -46,7 +56,8 @@ func newEnvironment(environ []string) environment {
 }
 
 func (env environment) find(key string) (entry, bool) {
-	name := strings.NewReplacer(".", "_", "[", "_", "]", "").Replace(key)
+	key = strings.TrimPrefix(key, exactly)
+	name := variableName.Replace(key)
 	dropped, joined := strings.ReplaceAll(name, "-", ""), strings.ReplaceAll(name, "-", "_")
 	for _, name := range []string{strings.ToUpper(dropped), strings.ToUpper(joined), key, dropped, joined} {
 		if value, ok := env[name]; ok {

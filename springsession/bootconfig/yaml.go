@@ -2,6 +2,7 @@ package bootconfig
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,11 +18,23 @@ import (
 // maxFlatSize bounds the bytes of a file's dotted keys once its aliases are expanded.
 const maxFlatSize = 16 << 20
 
-// parseYAML flattens each document of a file to dotted keys. With dropNulls, as for
-// SPRING_APPLICATION_JSON, a null leaves its key unset instead of empty.
-func parseYAML(file string, data []byte, dropNulls bool) ([]document, error) {
+// parseJSON reads SPRING_APPLICATION_JSON. It is written anew first, since YAML lacks some of JSON's escapes.
+func parseJSON(variable, text string, boot version) ([]document, error) {
+	var object map[string]any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&object) != nil && text != "" {
+		return nil, errors.New("the value is not a JSON object")
+	}
+	data, err := json.Marshal(object)
+	if err != nil {
+		return nil, err
+	}
+	return (&flattener{file: variable, boot: boot, dropNulls: boot.major() < 4}).parse(data)
+}
+
+// parse flattens each document of a YAML file to dotted keys.
+func (f *flattener) parse(data []byte) ([]document, error) {
 	var documents []document
-	f := flattener{file: file, dropNulls: dropNulls}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var root yaml.Node
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
@@ -65,7 +78,8 @@ var errTooLarge = errors.New("the file is too large once its aliases are expande
 type flattener struct {
 	document
 	file      string
-	dropNulls bool
+	boot      version
+	dropNulls bool // a null leaves its key unset instead of empty
 	size      int
 }
 
@@ -95,7 +109,7 @@ func (f *flattener) flatten(key string, node *yaml.Node, depth int) error {
 		}
 	}
 	if !f.dropNulls || node.ShortTag() != "!!null" {
-		f.add(entry{f.file + ":" + strconv.Itoa(node.Line), key, scalarText(node)})
+		f.add(entry{f.file + ":" + strconv.Itoa(node.Line), key, scalarText(node, f.boot)})
 	}
 	return nil
 }
@@ -148,10 +162,11 @@ var (
 	yamlFalse       = regexp.MustCompile(`^(no|No|NO|false|False|FALSE|off|Off|OFF)$`)
 	yamlInt         = regexp.MustCompile(`^[-+]?(0b[01_]+|0[0-7_]*|[1-9][\d_]*|0x[\da-fA-F_]+)$`)
 	yamlSexagesimal = regexp.MustCompile(`^([-+]?)([1-9][\d_]*(:[0-5]?\d)+)$`)
+	yamlDigits      = regexp.MustCompile(`^[-+]?\d[\d_]*$`) // such as 089, which older parsers take for a float
 	yamlFloat       = regexp.MustCompile(`^[-+]?(\d[\d_]*\.[\d_]*([eE][-+]?\d+)?|\d[\d_]*[eE][-+]?\d+|\.[\d_]+([eE][-+]?\d+)?)$`)
 )
 
-func scalarText(node *yaml.Node) string {
+func scalarText(node *yaml.Node, boot version) string {
 	text := node.Value
 	digits := strings.ReplaceAll(text, "_", "")
 	switch {
@@ -176,7 +191,7 @@ func scalarText(node *yaml.Node) string {
 			n = -n
 		}
 		return strconv.Itoa(int(n))
-	case yamlFloat.MatchString(text):
+	case yamlFloat.MatchString(text), boot < 2_07_00 && yamlDigits.MatchString(text):
 		if f, err := strconv.ParseFloat(digits, 64); err == nil {
 			return javaDouble(f)
 		}
