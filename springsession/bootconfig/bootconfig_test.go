@@ -132,7 +132,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		s, err := load(t, options{Boot: []string{"1.5", "2.1", "2.7", "3.5", "4.2"}[release%5], Properties: noFiles}, file)
 		if err != nil {
-			asError(t, err)
+			_ = asError(t, err)
 		} else if _, err := springsession.NewCookieResolver(&s.Cookie); err != nil || s.Repository.Namespace == "" || s.Repository.Timeout == 0 {
 			t.Errorf("unusable settings %+v: %v", s, err)
 		}
