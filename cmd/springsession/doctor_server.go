@@ -133,10 +133,10 @@ func (a *app) checkCommands(ctx context.Context, key string, indexed bool) []*pr
 	for _, g := range groups {
 		var names []string
 		for _, command := range g.commands {
-			if queued, err := probe(ctx, conn, command); !queued {
+			if forbidden, known := probe(ctx, conn, command); !known {
 				a.notef("Redis refuses MULTI or DISCARD, so doctor cannot tell which other commands it refuses.")
 				return problems
-			} else if refused(err) {
+			} else if forbidden {
 				names = append(names, command[0].(string))
 			}
 		}
@@ -147,11 +147,11 @@ func (a *app) checkCommands(ctx context.Context, key string, indexed bool) []*pr
 	return problems
 }
 
-// probe returns Redis's answer to queuing a command, or false if it has no transactions.
-func probe(ctx context.Context, conn *redis.Conn, command []any) (queued bool, _ error) {
+// probe reports whether Redis refuses to queue a command. Without transactions that is not known.
+func probe(ctx context.Context, conn *redis.Conn, command []any) (forbidden, known bool) {
 	if conn.Do(ctx, "MULTI").Err() != nil {
-		return false, nil
+		return false, false
 	}
 	err := conn.Do(ctx, command...).Err()
-	return conn.Do(ctx, "DISCARD").Err() == nil, err
+	return refused(err), conn.Do(ctx, "DISCARD").Err() == nil
 }

@@ -71,7 +71,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 no such session, 4 doctor found p
 		SilenceErrors:    true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	a.target.addFlags(root)
+	a.addFlags(root)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON for scripts")
 	root.AddCommand(a.doctorCommand(), a.listCommand(), a.showCommand(), a.statsCommand(), a.watchCommand(),
 		a.revokeCommand(), a.sweepCommand(), a.decodeCommand(), a.genCommand())

@@ -187,3 +187,11 @@ func TestCompletion(t *testing.T) {
 	invoke(t, nil, "__complete", "show", "").expect(0, "NoFileComp")
 	invoke(t, nil, "__complete", "decode", "").expect(0).without("NoFileComp")
 }
+
+func TestSecurityVersionIsDetected(t *testing.T) {
+	for file, version := range map[string]string{"password-5.1.ser": "5.1", "password-5.7.ser": "5.7", "password-6.5.ser": "6.2", "ldap-7.2.ser": "7.0"} {
+		s := newSite(t, redisrepo.Plain, "jdk")
+		s.addLogin(file)
+		s.run("doctor").expect(0, `security.Options{Version: "`+version+`"}`)
+	}
+}

@@ -45,18 +45,19 @@ func (a *app) survey(ctx context.Context, only string) ([]*namespace, error) {
 		return nil, err
 	}
 	found, seen := map[string]*namespace{}, 0
+	enough := func() bool { return only != "" && found[only] != nil && found[only].hashes > 10*sampleSize }
 	for _, master := range masters {
 		// "ion" is in "sessions:" and in the name of the user index.
-		for keys := master.Scan(ctx, 0, "*ion*", 2000).Iterator(); ; seen++ {
-			if n := found[only]; n != nil && n.hashes > 10*sampleSize || !keys.Next(ctx) {
-				if keys.Err() != nil {
-					return nil, keys.Err()
-				}
-				break
+		for cursor, first := uint64(0), true; (first || cursor != 0) && !enough(); first = false {
+			var keys []string
+			if keys, cursor, err = master.Scan(ctx, cursor, "*ion*", 2000).Result(); err != nil {
+				return nil, err
 			}
-			if classify(found, keys.Val()); seen%1000 == 0 {
-				a.progress(seen, "keys scanned")
+			for _, key := range keys {
+				classify(found, key)
 			}
+			seen += len(keys)
+			a.progress(seen, "keys scanned")
 		}
 	}
 	var namespaces []*namespace
