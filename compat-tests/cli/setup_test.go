@@ -15,22 +15,25 @@ import (
 	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
 )
 
-// goOn runs the go command on programs that it sees as the packages ./setup0, ./setup1 and so on.
-func goOn(t *testing.T, programs []string, verb string, flags ...string) {
+// build compiles programs and returns the first one's path. They share a package, which
+// is many times quicker, so the others' functions are renamed.
+func build(t *testing.T, programs ...string) string {
 	t.Helper()
 	dir, files := t.TempDir(), map[string]string{}
-	overlay := filepath.Join(dir, "overlay.json")
-	args := append([]string{verb, "-buildvcs=false", "-overlay", overlay}, flags...)
 	for i, program := range programs {
-		name := fmt.Sprint("setup", i)
-		files[filepath.Join(name, "main.go")] = filepath.Join(dir, name)
+		name := fmt.Sprintf("main%d.go", i)
+		if i > 0 {
+			program = strings.NewReplacer("func main(", fmt.Sprintf("func main%d(", i), "check(", fmt.Sprintf("check%d(", i)).Replace(program)
+		}
+		files[filepath.Join("setup", name)] = filepath.Join(dir, name)
 		check(t, os.WriteFile(filepath.Join(dir, name), []byte(program), 0o600))
-		args = append(args, "./"+name)
 	}
+	overlay, program := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "service")
 	check(t, os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": files})), 0o600))
-	if out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-overlay", overlay, "-o", program, "./setup").CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, out)
 	}
+	return program
 }
 
 func TestEverySetUpCompiles(t *testing.T) {
@@ -67,7 +70,7 @@ server.servlet.session.cookie: {name: SID, path: /shop, domain: example.org, max
 	check(t, client.Do(t.Context(), "swapdb", 0, 3).Err())
 	add("redis://shop:hunter2@"+address+"/3", []string{"--namespace", "plain"}, `"shop"`, "REDIS_PASSWORD", "DB: ")
 
-	goOn(t, programs, "list", "-export") // compiles without linking
+	build(t, programs...)
 }
 
 func TestSetUpRecognisesASpringLogin(t *testing.T) {
@@ -78,8 +81,7 @@ func TestSetUpRecognisesASpringLogin(t *testing.T) {
 	// Only its port is changed, to a free one.
 	contains(t, source, `"localhost:8081"`)
 	source = strings.Replace(source, `"localhost:8081"`, "os.Args[1]", 1)
-	program := filepath.Join(t.TempDir(), "service")
-	goOn(t, []string{strings.Replace(source, `"log"`, `"log"; "os"`, 1)}, "build", "-o", program)
+	program := build(t, strings.Replace(source, `"log"`, `"log"; "os"`, 1))
 	service, err := harness.StartServer(program, func(host, port string) []string { return []string{net.JoinHostPort(host, port)} })
 	check(t, err)
 	defer service.Stop()
