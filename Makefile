@@ -11,7 +11,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 # $(call in_modules,COMMAND) runs a command in every module, and fails at the end if it failed in any.
 in_modules = @status=0; for m in $(MODULES); do echo "$$m: $(1)"; (cd $$m && $(1)) || status=1; done; exit $$status
 
-.PHONY: help demo test lint fuzz bench bench-codec jdk
+.PHONY: help demo test lint fuzz bench bench-requests bench-far bench-codec bench-wide bench-expiry jdk
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
@@ -31,12 +31,25 @@ lint: ## Run the compiler, go vet and golangci-lint
 fuzz: ## Run each fuzz target for FUZZTIME (10s)
 	@scripts/fuzz $(FUZZTIME) $(MODULES)
 
-bench: bench-codec ## Run bench-codec, then measure gin beside Spring Boot; BENCHFLAGS=-h lists the choices
+bench: bench-requests bench-far bench-codec bench-wide bench-expiry ## Run every benchmark, which takes about 20 minutes
+
+bench-requests: jdk ## Measure gin beside Spring Boot and scs; BENCHFLAGS=-h lists the choices
 	@scripts/get redis-server wrk
 	@go run -C compat-tests ./cmd/bench $(BENCHFLAGS)
 
+bench-far: ## The same with 1 ms between the server and Redis
+	@$(MAKE) -s bench-requests BENCHFLAGS='-delay 1ms -layouts indexed -contenders spring,gin,scs'
+
 bench-codec: jdk ## Measure javaser beside the JVM's own serialization
 	@go run -C compat-tests ./cmd/codecbench
+
+bench-wide: jdk ## Time each feature, on every framework and layout and on a million sessions
+	@scripts/get redis-server
+	@go run -C compat-tests ./cmd/widebench
+
+bench-expiry: ## Report 100,000 sessions that expire in one minute
+	@scripts/get redis-server
+	@go run -C compat-tests ./cmd/expirybench
 
 jdk:
 	@for program in java javac mvn; do \

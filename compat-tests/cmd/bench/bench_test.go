@@ -14,7 +14,7 @@ import (
 
 func TestRunMeasuresEachScenario(t *testing.T) {
 	var out strings.Builder
-	args := strings.Fields("-contenders gin -layouts plain -sessions 50 -callers 2 -duration 1s -max-warm 0")
+	args := strings.Fields("-contenders gin,scs,none -delay 1ms -layouts plain -sessions 50 -callers 2 -duration 1s -max-warm 0")
 	if err := run(t.Context(), args, &out, io.Discard); err != nil {
 		t.Fatal(err)
 	}
@@ -28,9 +28,9 @@ func TestWrongAnswersFailTheLoad(t *testing.T) {
 		status int
 		body   string
 	}{
-		"an error with the right body": {http.StatusServiceUnavailable, "string:ann"},
-		"a value that no session has":  {http.StatusOK, "string:eve"},
-		"another session's value":      {http.StatusOK, "string:ann"},
+		"an error with the right body": {http.StatusServiceUnavailable, "ann ROLE_USER"},
+		"a value that no session has":  {http.StatusOK, "eve ROLE_USER"},
+		"another session's value":      {http.StatusOK, "ann ROLE_USER"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -60,7 +60,7 @@ func TestALostWriteFailsTheMeasurement(t *testing.T) {
 	}))
 	defer forgetful.Close()
 	r := rig{config: config{callers: 1, duration: time.Second}, store: st, progress: io.Discard}
-	_, err = r.measure(t.Context(), &harness.Server{Addr: forgetful.Listener.Addr().String()}, scenarios[1].value, time.Time{})
+	_, err = r.measure(t.Context(), contenders[1].value, &harness.Server{Addr: forgetful.Listener.Addr().String()}, scenarios[1].value, time.Time{})
 	if err == nil || !strings.Contains(err.Error(), "not stored") {
 		t.Errorf("got %v, want a lost write", err)
 	}
@@ -82,15 +82,15 @@ func TestLevelled(t *testing.T) {
 	}
 }
 
-func TestReportGivesRatiosToTheFirst(t *testing.T) {
+func TestReportGivesTheSubjectsRatios(t *testing.T) {
 	var out strings.Builder
 	report(&out, "title", table[result]{
 		{"a", result{rate: 1000, redisCPU: 20 * time.Microsecond, p99: 8 * time.Millisecond, resident: 400 << 20}},
-		{"b", result{rate: 4500, redisCPU: 10 * time.Microsecond, p99: 2 * time.Millisecond, resident: 20 << 20, steady: true}},
+		{"gin", result{rate: 4500, redisCPU: 10 * time.Microsecond, p99: 2 * time.Millisecond, resident: 20 << 20, steady: true}},
 	})
 	got := strings.Join(strings.Fields(out.String()), " ")
 	for _, want := range []string{
-		"| a | b | b / a |", "| 1000 | 4500 | 4.5x |", "| 20.0 µs | 10.0 µs | 0.5x |",
+		"| a | gin | gin / a |", "| 1000 | 4500 | 4.5x |", "| 20.0 µs | 10.0 µs | 0.5x |",
 		"| 8.0 ms | 2.0 ms | 0.25x |", "| 400 MiB | 20 MiB | 0.05x |", "warm-up of a ended",
 	} {
 		if !strings.Contains(got, want) {

@@ -18,11 +18,11 @@ import (
 )
 
 type config struct {
-	layouts           table[layout]
-	scenarios         table[scenario]
-	contenders        table[contender]
-	sessions, callers int
-	duration, maxWarm time.Duration
+	layouts                  table[layout]
+	scenarios                table[scenario]
+	contenders               table[contender]
+	sessions, callers        int
+	duration, maxWarm, delay time.Duration
 }
 
 func main() {
@@ -42,11 +42,12 @@ func parse(args []string) (config, error) {
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.Var(&c.layouts, "layouts", "`names` of the Redis layouts")
 	flags.Var(&c.scenarios, "scenarios", "`names` of the kinds of request")
-	flags.Var(&c.contenders, "contenders", "`names` of the servers; ratios are against the first")
+	flags.Var(&c.contenders, "contenders", "`names` of the servers")
 	flags.IntVar(&c.sessions, "sessions", 20_000, "number of stored sessions")
 	flags.IntVar(&c.callers, "callers", 64, "number of connections")
-	flags.DurationVar(&c.duration, "duration", 10*time.Second, "length of each measurement, in whole seconds")
+	flags.DurationVar(&c.duration, "duration", 6*time.Second, "length of each measurement, in whole seconds")
 	flags.DurationVar(&c.maxWarm, "max-warm", 2*time.Minute, "longest warm-up before each measurement")
+	flags.DurationVar(&c.delay, "delay", 0, "time added to each round trip to Redis")
 	switch err := flags.Parse(args); {
 	case err != nil:
 		return c, err
@@ -87,7 +88,16 @@ func runLayout(ctx context.Context, c config, l row[layout], out, progress io.Wr
 	if err != nil {
 		return err
 	}
-	r := rig{config: c, layout: l.name, store: store, progress: progress}
+	r := rig{config: c, layout: l.name, store: store, redis: server.Addr, progress: progress}
+	title := l.name
+	if c.delay > 0 {
+		var stop func()
+		if r.redis, stop, err = delayed(server.Addr, c.delay); err != nil {
+			return err
+		}
+		defer stop()
+		title += fmt.Sprintf(" +%v", c.delay)
+	}
 	results := map[string]table[result]{} // by scenario, a row a contender
 	for _, who := range c.contenders {
 		measured, err := r.runContender(ctx, who)
@@ -99,7 +109,7 @@ func runLayout(ctx context.Context, c config, l row[layout], out, progress io.Wr
 		}
 	}
 	for _, s := range c.scenarios {
-		report(out, fmt.Sprintf("%s, %s %s", l.name, s.value.method, s.value.path), results[s.name])
+		report(out, title+", "+s.name, results[s.name])
 	}
 	return nil
 }

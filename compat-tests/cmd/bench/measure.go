@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -12,13 +13,14 @@ import (
 	"github.com/springsessiongo/spring-session-go/compat-tests/internal/harness"
 )
 
-const warmRound = 3 * time.Second
+const warmRound = 2 * time.Second
 
 // A rig measures contenders on one store.
 type rig struct {
 	config
 	layout   string
 	store    *store
+	redis    string // the address that contenders use
 	progress io.Writer
 }
 
@@ -33,7 +35,12 @@ type result struct {
 // runContender returns a row a scenario. No other contender runs meanwhile.
 func (r rig) runContender(ctx context.Context, who row[contender]) (table[result], error) {
 	fmt.Fprintf(r.progress, "%s: starting %s\n", r.layout, who.name)
-	server, err := who.value.start(r.store.client.Options().Addr, r.layout)
+	if who.value.prepare != nil {
+		if err := who.value.prepare(r.store, ctx); err != nil {
+			return nil, err
+		}
+	}
+	server, err := who.value.start(r.redis, r.layout)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +49,7 @@ func (r rig) runContender(ctx context.Context, who row[contender]) (table[result
 	var results table[result]
 	for _, s := range r.scenarios {
 		fmt.Fprintf(r.progress, "%s: %s, %s: requests a second", r.layout, who.name, s.name)
-		measured, err := r.measure(ctx, server, s.value, notBefore)
+		measured, err := r.measure(ctx, who.value, server, s.value, notBefore)
 		fmt.Fprintln(r.progress)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w\nThe server printed:\n%.4000s", s.name, err, server.Log())
@@ -52,9 +59,15 @@ func (r rig) runContender(ctx context.Context, who row[contender]) (table[result
 	return results, nil
 }
 
-func (r rig) measure(ctx context.Context, server *harness.Server, s scenario, notBefore time.Time) (result, error) {
+func (r rig) measure(ctx context.Context, who contender, server *harness.Server, s scenario, notBefore time.Time) (result, error) {
 	l := load{url: server.URL(), scenario: s, sessions: r.store.sessions, callers: r.callers}
-	steady, err := r.warm(ctx, l, notBefore)
+	if s.lone {
+		l.callers = 1
+	}
+	if who.attribute == nil {
+		l.scenario.answer = func(session) string { return "ok" }
+	}
+	steady, err := r.warm(ctx, l, who.minWarm > 0, notBefore)
 	if err != nil {
 		return result{}, err
 	}
@@ -74,9 +87,11 @@ func (r rig) measure(ctx context.Context, server *harness.Server, s scenario, no
 		return result{}, fmt.Errorf("no answer within %v", r.duration)
 	}
 	fmt.Fprintf(r.progress, ", measured %.0f", o.rate())
-	if s.stores != "" {
-		if err := r.store.expect(ctx, l.sessions[o.Last].id, s.stores, o.stamp); err != nil {
+	if s.stores != "" && who.attribute != nil {
+		if value, err := who.attribute(r.store, ctx, l.sessions[o.Last], s.stores); err != nil {
 			return result{}, err
+		} else if !strings.HasPrefix(value, o.stamp) {
+			return result{}, fmt.Errorf("a write of %q was answered, but not stored", s.stores)
 		}
 	}
 	memory, err := (&process.Process{Pid: int32(server.PID)}).MemoryInfoWithContext(ctx)
@@ -93,7 +108,7 @@ func (r rig) measure(ctx context.Context, server *harness.Server, s scenario, no
 }
 
 // warm applies the load in rounds, and reports whether the rate became steady within the time allowed.
-func (r rig) warm(ctx context.Context, l load, notBefore time.Time) (bool, error) {
+func (r rig) warm(ctx context.Context, l load, jit bool, notBefore time.Time) (bool, error) {
 	var rates []float64
 	for range r.maxWarm / warmRound {
 		o, err := l.run(ctx, warmRound)
@@ -101,7 +116,7 @@ func (r rig) warm(ctx context.Context, l load, notBefore time.Time) (bool, error
 			return false, err
 		}
 		fmt.Fprintf(r.progress, " %.0f", o.rate())
-		if rates = append(rates, o.rate()); levelled(rates) && time.Now().After(notBefore) {
+		if rates = append(rates, o.rate()); !jit || levelled(rates) && time.Now().After(notBefore) {
 			return true, nil
 		}
 	}

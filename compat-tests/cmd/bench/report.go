@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -16,15 +17,19 @@ var figures = []struct {
 	{"Resident memory", "%.0f MiB", func(r result) float64 { return float64(r.resident) / (1 << 20) }},
 }
 
-// report prints a Markdown table with a column a contender, and one for each ratio to the first.
+// report prints a Markdown table with a column a contender, and the subject's ratio to each other one.
 func report(out io.Writer, title string, results table[result]) {
-	base, others := results[0], results[1:]
+	var ours row[result]
+	var others table[result]
+	if i := slices.IndexFunc(results, func(r row[result]) bool { return r.name == subject }); i >= 0 {
+		ours, others = results[i], slices.Delete(slices.Clone(results), i, i+1)
+	}
 	var head []string
 	for _, r := range results {
 		head = append(head, r.name)
 	}
 	for _, r := range others {
-		head = append(head, r.name+" / "+base.name)
+		head = append(head, ours.name+" / "+r.name)
 	}
 	fmt.Fprintln(out)
 	printRow(out, title, head)
@@ -35,7 +40,11 @@ func report(out io.Writer, title string, results table[result]) {
 			cells = append(cells, fmt.Sprintf(f.format, f.of(r.value)))
 		}
 		for _, r := range others {
-			cells = append(cells, fmt.Sprintf("%.3gx", f.of(r.value)/f.of(base.value)))
+			cell := fmt.Sprintf("%.3gx", f.of(ours.value)/f.of(r.value))
+			if f.of(r.value) < 0.05 { // Redis, beside a server that does not use it
+				cell = ""
+			}
+			cells = append(cells, cell)
 		}
 		printRow(out, f.name, cells)
 	}

@@ -5,21 +5,19 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/springsessiongo/spring-session-go/compat-tests/internal/fill"
 	"github.com/springsessiongo/spring-session-go/springsession"
 	"github.com/springsessiongo/spring-session-go/springsession/redisrepo"
 )
 
-// profileSize brings a session's field names and values to about 2 KB.
-const profileSize = 1650
-
 type session struct{ id, user string }
 
-func (s session) cookie() string { return "SESSION=" + base64.StdEncoding.EncodeToString([]byte(s.id)) }
+func (s session) token() string  { return base64.StdEncoding.EncodeToString([]byte(s.id)) }
+func (s session) cookie() string { return "SESSION=" + s.token() }
 
 // A store is a Redis with the sessions that the load picks from.
 type store struct {
@@ -37,42 +35,20 @@ func fillStore(ctx context.Context, client *redis.Client, l layout, count int) (
 	if st.manager, err = springsession.NewManager(repo, nil); err != nil {
 		return nil, err
 	}
-	for i := range count {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if err := st.add(ctx, fmt.Sprint("user", i)); err != nil {
-			return nil, err
-		}
+	user := func(i int) string { return fmt.Sprint("user", i) }
+	ids, err := fill.Logins(ctx, st.manager, count, user)
+	for i, id := range ids {
+		st.sessions = append(st.sessions, session{id, user(i)})
 	}
-	return st, nil
+	return st, err
 }
 
-func (st *store) add(ctx context.Context, user string) error {
-	s, err := st.manager.Create(ctx)
+func (st *store) attribute(ctx context.Context, s session, name string) (string, error) {
+	stored, err := st.manager.Peek(ctx, s.id)
 	if err != nil {
-		return err
+		return "", err
 	}
-	for name, value := range map[string]string{"user": user, "note": "none", "profile": strings.Repeat("x", profileSize)} {
-		if err := s.Set(name, value); err != nil {
-			return err
-		}
-	}
-	st.sessions = append(st.sessions, session{s.ID(), user})
-	return s.Save(ctx)
-}
-
-// expect fails unless the session's attribute begins with prefix.
-func (st *store) expect(ctx context.Context, id, attribute, prefix string) error {
-	s, err := st.manager.Open(ctx, id)
-	if err != nil {
-		return err
-	}
-	value, err := springsession.Get[string](s, attribute)
-	if err == nil && !strings.HasPrefix(value, prefix) {
-		return fmt.Errorf("a write of %q was answered, but not stored", attribute)
-	}
-	return err
+	return springsession.Get[string](stored, name)
 }
 
 // cpu returns the processor time that Redis has used so far.
