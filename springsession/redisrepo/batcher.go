@@ -78,7 +78,8 @@ func (b *batcher) submit(ctx context.Context, route key, commands []redis.Cmder)
 		return err
 	}
 	j := &job{ctx: ctx, route: route, commands: commands, done: make(chan struct{})}
-	if commands[0].NoRetry() { // it would keep go-redis from retrying any pipeline that it is in
+	// One would keep go-redis from retrying the whole pipeline, the other would delay it.
+	if commands[0].NoRetry() || isLarge(commands[0]) {
 		j.claimed.Store(true)
 		go b.execute([]*job{j})
 	} else {
@@ -107,6 +108,16 @@ func (b *batcher) submit(ctx context.Context, route key, commands []redis.Cmder)
 		}
 		timer.Reset(b.timeout - first)
 	}
+}
+
+func isLarge(command redis.Cmder) bool {
+	size := 0
+	for _, arg := range command.Args() {
+		if value, ok := arg.([]byte); ok {
+			size += len(value)
+		}
+	}
+	return size > 64<<10
 }
 
 // post sends a command whose result nobody needs.

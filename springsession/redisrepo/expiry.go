@@ -37,7 +37,7 @@ func (s *step) setTTLs(hash key, rec *springsession.Record) {
 		if s.repo.split { // outside a script, a full Redis refuses the SET
 			s.call("PEXPIRE", s.repo.keys.shadow(rec.ID), ttl.Milliseconds())
 		}
-		s.call("SET", s.repo.keys.shadow(rec.ID), "", "PX", ttl.Milliseconds())
+		s.call("SET", s.repo.keys.shadow(rec.ID), literal(""), literal("PX"), ttl.Milliseconds())
 	default:
 		s.call("PEXPIRE", hash, ttl.Milliseconds())
 	}

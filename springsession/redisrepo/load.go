@@ -86,7 +86,7 @@ func (r *Repository) renewal(seen *snapshot, renewed *springsession.Record, acce
 	// A full Redis refuses a script's first write only if it could take memory.
 	// Starting with a TTL keeps users logged in.
 	s.setTTLs(s.hash, renewed)
-	s.ifAccessedBefore(now, func() { s.call("HSET", s.hash, accessedField, s.encode(now)) })
+	s.ifAccessedBefore(now, func() { s.call("HSET", s.hash, literal(accessedField), s.encode(now)) })
 	s.reschedule(renewed)
 	return s
 }

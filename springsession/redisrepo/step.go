@@ -94,7 +94,14 @@ func (s *step) lua(code string, params ...any) {
 	s.source = append(s.source, code...)
 }
 
+// A literal is constant text that stands in the script itself, which spares Redis an argument.
+type literal string
+
 func (s *step) param(v any) {
+	if text, ok := v.(literal); ok {
+		s.source = append(append(append(s.source, '\''), text...), '\'')
+		return
+	}
 	var n int
 	if k, ok := v.(key); ok {
 		if n = slices.Index(s.keys, k) + 1; n == 0 {
@@ -145,8 +152,11 @@ func (s *step) invoke(command string, params []any, optional bool) {
 func (s *step) hold(optional bool, command string, params ...any) {
 	args := append(make([]any, 0, 1+len(params)), command)
 	for _, param := range params {
-		if k, ok := param.(key); ok {
-			param = string(k)
+		switch text := param.(type) {
+		case key:
+			param = string(text)
+		case literal:
+			param = string(text)
 		}
 		args = append(args, param)
 	}
@@ -166,7 +176,9 @@ func (s *step) ifAccessedBefore(millis int64, then func()) {
 // setFields appends the write of any number of fields, once per step. Lua's
 // stack holds only some thousands of arguments at a time.
 func (s *step) setFields(hash key, fields []any) {
-	if s.fields = fields; len(fields) > 0 {
+	if len(fields) == 2 {
+		s.call("HSET", hash, fields[0], fields[1])
+	} else if s.fields = fields; len(fields) > 0 {
 		s.lua("for i = #ARGV - ? + 1, #ARGV, 1000 do redis.call('HSET',?,unpack(ARGV, i, math.min(i + 999, #ARGV))) end\n",
 			len(fields), hash)
 	}
