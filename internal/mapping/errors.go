@@ -54,6 +54,9 @@ func finish(err error) error {
 	if !ok {
 		return err
 	}
+	if specialForms[f.Type] == formBuilder {
+		return f.Err // no type of the user's is at fault here
+	}
 	const shown = 16
 	steps := f.steps
 	if len(steps) > 2*shown {
