@@ -122,7 +122,7 @@ func TestDumpOfWhatIsNoStream(t *testing.T) {
 	if text, view, err := dumpBoth(t, nil); text != "null\n" || view != "null" || err != nil {
 		t.Errorf("empty data gave %q, %q, %v", text, view, err)
 	}
-	if _, _, err := dumpBoth(t, []byte(`{"a":1}`)); !errors.Is(err, javaser.ErrNotStream) {
+	if _, _, err := dumpBoth(t, []byte(`{"a":1}`)); !errors.Is(err, stream.ErrHeader) {
 		t.Errorf("JSON gave %v", err)
 	}
 }

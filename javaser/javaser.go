@@ -12,10 +12,6 @@ import (
 	"github.com/springsessiongo/spring-session-go/javaser/stream"
 )
 
-// ErrNotStream is wrapped by the error for data that does not start as a JDK
-// stream does: most likely another serializer wrote it.
-var ErrNotStream = stream.ErrHeader
-
 // A TypeError reports a Java value and a Go value that do not fit each other.
 type TypeError = java.TypeError
 

@@ -174,7 +174,7 @@ func TestBadStreamsAreRefusedEverywhere(t *testing.T) {
 		data []byte
 		want error
 	}{
-		"JSON":       {[]byte(`"alice"`), javaser.ErrNotStream},
+		"JSON":       {[]byte(`"alice"`), stream.ErrHeader},
 		"cut string": {sample(t, "string")[:11], io.ErrUnexpectedEOF},
 		"cut Long":   {sample(t, "long")[:81], io.ErrUnexpectedEOF},
 		"too large":  {slices.Concat(sample(t, "string"), make([]byte, 16<<20)), stream.ErrLimit},
