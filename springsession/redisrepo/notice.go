@@ -135,6 +135,9 @@ func (b *background) resolve(page []notice) error {
 		if !b.confirms(n, in) {
 			continue
 		}
+		if n.kind != Created {
+			b.watchers.wake(n.id) // again, since their look may have come just before Java's mark
+		}
 		if n.kind == Expired && in.err == nil {
 			expired = append(expired, &in.snapshot)
 		}
