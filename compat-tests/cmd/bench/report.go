@@ -41,7 +41,7 @@ func report(out io.Writer, title string, results table[result]) {
 		}
 		for _, r := range others {
 			cell := fmt.Sprintf("%.3gx", f.of(ours.value)/f.of(r.value))
-			if f.of(r.value) < 0.05 { // Redis, beside a server that does not use it
+			if strings.HasPrefix(f.name, "Redis") && f.of(r.value) < 1 { // beside a server that does not use it
 				cell = ""
 			}
 			cells = append(cells, cell)

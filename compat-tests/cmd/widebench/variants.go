@@ -99,7 +99,7 @@ func (v variant) measure(ctx context.Context, c config, all []feature) (cells []
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", f.name, err)
 			}
-			cells = append(cells, fmt.Sprintf("%.3g", median.Seconds()*1e3))
+			cells = append(cells, fmt.Sprintf("%.2f", median.Seconds()*1e3))
 		}
 		if last {
 			return cells, nil
