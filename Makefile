@@ -14,7 +14,7 @@ in_modules = @status=0; for m in $(MODULES); do echo "$$m: $(1)"; (cd $$m && $(1
 .PHONY: help demo test lint fuzz bench bench-requests bench-far bench-codec bench-wide bench-expiry jdk
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
 
 demo: jdk ## Walk one session through a Spring Boot app and the gin example
 	@go run -C compat-tests ./cmd/demo
