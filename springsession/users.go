@@ -1,11 +1,11 @@
 package springsession
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
-	"sync"
+
+	"github.com/springsessiongo/spring-session-go/internal/parallel"
 )
 
 // ErrNoIndex means that the repository keeps no index of sessions by user.
@@ -39,18 +39,18 @@ func (m *Manager) EndUserSessions(ctx context.Context, name string, except ...st
 			return len(ended), err
 		}
 		for page := range slices.Chunk(records, 64) {
-			errs := make([]error, len(page))
-			var running sync.WaitGroup
+			deleted := make([]bool, len(page))
+			err := parallel.Each(len(page), func(i int) error {
+				err := m.repo.Delete(ctx, page[i])
+				deleted[i] = err == nil
+				return err
+			})
 			for i, rec := range page {
-				running.Go(func() { errs[i] = m.repo.Delete(ctx, rec) })
-			}
-			running.Wait()
-			for i, rec := range page {
-				if errs[i] == nil {
+				if deleted[i] {
 					ended[rec.ID] = true
 				}
 			}
-			if err := cmp.Or(errs...); err != nil {
+			if err != nil {
 				return len(ended), err
 			}
 		}

@@ -1,7 +1,6 @@
 package redisrepo
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -83,17 +82,6 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 	}
 	return ctx.Err() == nil
-}
-
-// together runs n tasks at once, so that their commands share pipelines, and returns the first error.
-func together(n int, task func(i int) error) error {
-	errs := make([]error, n)
-	var running sync.WaitGroup
-	for i := range n {
-		running.Go(func() { errs[i] = task(i) })
-	}
-	running.Wait()
-	return cmp.Or(errs...)
 }
 
 // masters returns a client for each server that holds keys, by address.

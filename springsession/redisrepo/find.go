@@ -36,7 +36,7 @@ func (r *Repository) find(ctx context.Context, index key) ([]springsession.Recor
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !sessionid.Valid(id) })
 	var found []springsession.Record
 	now := r.clock()
-	err = r.readAll(ctx, ids, func(_ string, s snapshot, err error) error {
+	err = r.readAll(ctx, ids, func(s snapshot, err error) error {
 		if errors.Is(err, springsession.ErrNoSession) || err == nil && !s.liveAt(now) {
 			return nil
 		}

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/springsessiongo/spring-session-go/internal/parallel"
 	"github.com/springsessiongo/spring-session-go/springsession"
 )
 
@@ -147,7 +148,7 @@ func (b *background) resolve(page []notice) error {
 	}
 	if len(expired) > 0 && !b.readOnly {
 		b.report("cannot remove expired sessions from the indexes",
-			together(len(expired), func(i int) error { return b.unfile(b.ctx, expired[i]) }))
+			parallel.Each(len(expired), func(i int) error { return b.unfile(b.ctx, expired[i]) }))
 	}
 	for _, e := range events {
 		b.handlers.submit(e)

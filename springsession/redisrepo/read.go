@@ -60,7 +60,7 @@ func (r *Repository) members(ctx context.Context, set key) ([]string, error) {
 
 // readAll fetches sessions, live or not, and changes nothing. visit is told of each
 // one, or why there is none; its error, or one from Redis, ends the reading.
-func (r *Repository) readAll(ctx context.Context, ids []string, visit func(id string, s snapshot, err error) error) error {
+func (r *Repository) readAll(ctx context.Context, ids []string, visit func(s snapshot, err error) error) error {
 	for page := range slices.Chunk(ids, pageSize) {
 		commands := make([]redis.Cmder, len(page))
 		for i, id := range page {
@@ -71,7 +71,7 @@ func (r *Repository) readAll(ctx context.Context, ids []string, visit func(id st
 		}
 		for i, command := range commands {
 			s, err := r.decode(page[i], command.(*redis.MapStringStringCmd).Val())
-			if err := visit(page[i], s, err); err != nil {
+			if err := visit(s, err); err != nil {
 				return err
 			}
 		}
@@ -81,7 +81,7 @@ func (r *Repository) readAll(ctx context.Context, ids []string, visit func(id st
 
 // read is readAll for one session. It returns [springsession.ErrNoSession] if there is no whole hash.
 func (r *Repository) read(ctx context.Context, id string) (found snapshot, err error) {
-	err = r.readAll(ctx, []string{id}, func(_ string, s snapshot, err error) error {
+	err = r.readAll(ctx, []string{id}, func(s snapshot, err error) error {
 		found = s
 		return err
 	})

@@ -28,7 +28,7 @@ func (r *Repository) Scan(ctx context.Context, cursor string) (page []springsess
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !sessionid.Valid(id) })
 	var foreign error
 	now := r.clock()
-	if err := r.readAll(ctx, ids, func(_ string, s snapshot, err error) error {
+	if err := r.readAll(ctx, ids, func(s snapshot, err error) error {
 		if err == nil && s.liveAt(now) {
 			page = append(page, s.Record)
 		} else if errors.Is(err, springsession.ErrSerializer) {

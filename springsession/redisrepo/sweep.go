@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/springsessiongo/spring-session-go/internal/parallel"
 )
 
 // SweepOptions configure [Repository.Sweep].
@@ -179,7 +181,7 @@ func (w *sweep) repair(ctx context.Context, ids []string, plan func(*inspection)
 	}
 	written := make([]bool, len(steps))
 	if !w.DryRun {
-		err = together(len(steps), func(i int) (err error) {
+		err = parallel.Each(len(steps), func(i int) (err error) {
 			written[i], err = steps[i].apply(ctx)
 			return err
 		})
